@@ -1,0 +1,1 @@
+"""From a scan to ink: paper, working scale, tiles and options."""

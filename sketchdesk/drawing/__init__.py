@@ -1,0 +1,1 @@
+"""Strokes and their geometry: curves, outlines, tracing and rendering."""

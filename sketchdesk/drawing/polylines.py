@@ -1,0 +1,105 @@
+"""Many polylines in one array, so that a whole page is measured or smoothed at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from sketchdesk.drawing.arrays import Array, as_complex, ragged_range, unit
+
+
+@dataclass(frozen=True)
+class Polylines:
+    points: Array  # (points, columns): x, y, then any values that ride along, such as width
+    counts: Array  # (lines,): points in each line, at least 1
+
+    @staticmethod
+    def of(lines: Sequence[Array], columns: int = 2) -> "Polylines":
+        points = np.concatenate(lines) if len(lines) else np.zeros((0, columns))
+        return Polylines(points, np.array([len(line) for line in lines], np.intp))
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def split(self) -> list[Array]:
+        return [self.points[start:end] for start, end in pairwise([0, *(self.last + 1).tolist()])]
+
+    @cached_property
+    def positions(self) -> Array:
+        return as_complex(self.points)
+
+    @cached_property
+    def last(self) -> Array:
+        return np.cumsum(self.counts) - 1
+
+    @cached_property
+    def first(self) -> Array:
+        first: Array = self.last + 1 - self.counts
+        return first
+
+    @cached_property
+    def owner(self) -> Array:
+        """The line that each point belongs to."""
+        return np.repeat(np.arange(len(self)), self.counts)
+
+    @cached_property
+    def arc(self) -> Array:
+        """Each point's distance along its own line."""
+        travelled = np.cumsum(np.abs(self.positions - self.positions[self.neighbours(-1)]))
+        arc: Array = travelled - travelled[self.first][self.owner]
+        return arc
+
+    @cached_property
+    def lengths(self) -> Array:
+        lengths: Array = self.arc[self.last]
+        return lengths
+
+    def neighbours(self, steps: int) -> Array:
+        """The index of the point `steps` further along each line, stopping at its ends."""
+        index = np.arange(steps, len(self.points) + steps)
+        if steps < 0:
+            return np.maximum(index, self.first[self.owner])
+        return np.minimum(index, self.last[self.owner])
+
+    def tangents(self, reach: int = 1) -> Array:
+        return unit(self.positions[self.neighbours(reach)] - self.positions[self.neighbours(-reach)])
+
+    def means(self, values: Array) -> Array:
+        """The mean, for each line, of one value for each point."""
+        means: Array = np.bincount(self.owner, values, len(self)) / self.counts
+        return means
+
+    def select(self, keep: Array) -> "Polylines":
+        return Polylines(self.points[keep[self.owner]], self.counts[keep])
+
+    def runs(self, keep: Array) -> "Polylines":
+        """The unbroken runs of kept points, each as a line of its own."""
+        opens = keep & ~keep[self.neighbours(-1)]
+        opens[self.first] = keep[self.first]
+        return Polylines(self.points[keep], np.bincount(np.cumsum(opens)[keep] - 1))
+
+    def at(self, lines: Array, distances: Array) -> Array:
+        """The points that lie `distances` along `lines`."""
+        if not len(lines):
+            return self.points[:0]
+        origin = np.cumsum(self.lengths + 1) - self.lengths - 1
+        known = self.arc + origin[self.owner]
+        wanted = origin[lines] + np.clip(distances, 0, self.lengths[lines])
+        return np.stack([np.interp(wanted, known, column) for column in self.points.T], -1)
+
+    def resampled(self, step: float) -> "Polylines":
+        """The same lines with even steps of about `step`, and at least two points each."""
+        steps = np.maximum(np.rint(self.lengths / step).astype(np.intp), 1)
+        owner, place = ragged_range(steps + 1)
+        return Polylines(self.at(owner, place * (self.lengths / steps)[owner]), steps + 1)
+
+    def blur(self, values: Array, sigma: float, pinned: Array | None = None) -> Array:
+        """Gaussian smoothing of per-point values along each line. `sigma` counts points."""
+        before, after = self.neighbours(-1), self.neighbours(1)
+        if pinned is not None:
+            before[pinned] = after[pinned] = np.flatnonzero(pinned)
+        for _ in range(round(1.5 * sigma**2)):
+            values = (values[before] + values + values[after]) * (1 / 3)
+        return values

@@ -1,0 +1,41 @@
+"""Traces a picture that is already clean line art, with no network."""
+
+import cv2
+import numpy as np
+
+from sketchdesk.drawing.arrays import Array, sample
+from sketchdesk.drawing.ink import Ink, scaling, transformed
+from sketchdesk.drawing.tracing.solids import trace_solids
+from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
+
+LINE_WIDTH = 3.5  # pixels; the picture is resized until its usual line has this width
+LONGEST_EDGE = 1600
+
+
+def trace_clean_art(ink: Array) -> Ink:
+    """`ink` runs from 0 (paper) to 1 (black). Each solid comes with a stroke around its edge."""
+    depth = _depth(ink)
+    crest = depth[(depth > 0) & (depth >= cv2.blur(depth, (3, 3)) + 0.25)]
+    if not crest.size:
+        return ()
+    usual_width = max(2 * float(np.median(crest)) - 0.5, 1.5)
+    scale = min(LINE_WIDTH / usual_width, LONGEST_EDGE / max(ink.shape))
+    size = max(round(ink.shape[1] * scale), 1), max(round(ink.shape[0] * scale), 1)
+    small = cv2.resize(ink, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC).clip(0, 1)
+
+    depth = _depth(small)
+    core = (depth > 1.25 * LINE_WIDTH).astype(np.uint8)
+    solid = (cv2.dilate(core, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))) > 0) & (depth > 1.5)
+    lines = np.where(solid & (depth > LINE_WIDTH), 0, small).astype(np.float32)
+    depth = _depth(lines)
+    relief = cv2.GaussianBlur(depth + lines, (0, 0), 0.7)
+    ridge = (depth > 0) * relief / np.maximum(cv2.GaussianBlur(cv2.dilate(relief, np.ones((5, 5))), (0, 0), 1.5), 1)
+
+    routes = trace_routes(ridge.astype(np.float32), 0.05, 0.5).lines
+    widths = routes.blur(np.maximum(2 * sample(depth, routes.positions) - 0.5, 1), 3)
+    traced = (*trace_solids(solid), *fit_strokes(routes, widths))
+    return transformed(traced, scaling(ink.shape[1] / size[0], ink.shape[0] / size[1]))
+
+
+def _depth(ink: Array) -> Array:
+    return cv2.distanceTransform((ink > 0.45).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)

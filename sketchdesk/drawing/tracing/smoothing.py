@@ -1,0 +1,50 @@
+"""Takes the pixel jitter out of traced lines, and leaves their corners sharp."""
+
+import numpy as np
+
+from sketchdesk.drawing.arrays import Array, as_columns, unit
+from sketchdesk.drawing.polylines import Polylines
+
+CORNER = np.radians(42)  # the least turn, within NEAR points either side, that can be a corner
+NEAR, FAR = 3, 7
+
+
+def smooth(lines: Polylines, sigma: float) -> tuple[Polylines, Array]:
+    """Smoothed lines, and a mask of their corners. Points must be about a pixel apart."""
+    corners = find_corners(lines)
+    pinned = corners.copy()
+    pinned[lines.first] = pinned[lines.last] = True
+    positions = _sharpened(lines, np.flatnonzero(corners))
+    blurred = lines.blur(positions, sigma, pinned)
+    # Adding back the blurred remainder stops small circles from shrinking.
+    blurred = blurred + lines.blur(positions - blurred, sigma, pinned)
+    return Polylines(np.column_stack([as_columns(blurred), lines.points[:, 2:]]), lines.counts), corners
+
+
+def find_corners(lines: Polylines) -> Array:
+    near, far = _turn(lines, NEAR), _turn(lines, FAR)
+    # An arc turns in proportion to the reach. A corner does all its turning at once.
+    corners: Array = (near > CORNER) & (far > CORNER) & ((near > 0.64 * far) | (near > 2 * CORNER))
+    for steps in range(1, NEAR + 2):
+        corners &= (near > near[lines.neighbours(-steps)]) & (near >= near[lines.neighbours(steps)])
+    corners &= (lines.arc > 2.5) & (lines.lengths[lines.owner] - lines.arc > 2.5)
+    return corners
+
+
+def _turn(lines: Polylines, reach: int) -> Array:
+    here = lines.positions
+    return np.abs(np.angle((here[lines.neighbours(reach)] - here) * (here - here[lines.neighbours(-reach)]).conj()))
+
+
+def _sharpened(lines: Polylines, corners: Array) -> Array:
+    """Blur rounds a corner off. Put it back where its two legs would meet."""
+    positions = lines.positions.copy()
+    before, after = positions[lines.neighbours(-2)[corners]], positions[lines.neighbours(2)[corners]]
+    arriving = unit(before - positions[lines.neighbours(-6)[corners]])
+    leaving = unit(positions[lines.neighbours(6)[corners]] - after)
+    crossing = (arriving.conj() * leaving).imag
+    meets = np.abs(crossing) > 0.2
+    apex = before + arriving * ((after - before).conj() * leaving).imag / np.where(meets, crossing, 1)
+    apex = np.where(meets & (np.abs(apex - positions[corners]) < 2.5), apex, positions[corners])
+    positions[corners - 1], positions[corners], positions[corners + 1] = (before + apex) / 2, apex, (after + apex) / 2
+    return positions

@@ -1,0 +1,1 @@
+"""Networks, their files and the devices that they run on."""

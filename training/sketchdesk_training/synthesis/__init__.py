@@ -1,0 +1,1 @@
+"""Makes rough sketches, and the ink that each should become, from clean art."""

@@ -1,0 +1,69 @@
+"""What a rough has and its ink has not: construction lines, eraser ghosts, smudges and dust."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from sketchdesk.drawing.arrays import Array, as_columns, ragged_range
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk_training.synthesis.chance import anywhere, clouds, direction, drift, log_uniform, scatter
+from sketchdesk_training.synthesis.layout import STEP
+from sketchdesk_training.synthesis.motifs import bow, ellipse
+from sketchdesk_training.synthesis.pencil import Marks, deposit
+
+
+def construction_lines(lines: Polylines, size: int, rng: Generator) -> Polylines:
+    """Guides that extend the drawing's own lines, blocking-in ellipses, and stray strokes beside a line."""
+    guides = []
+    anchors = lines.positions if len(lines) else anywhere(rng, size, 8)
+    tangents = lines.tangents(6) if len(lines) else np.exp(1j * rng.uniform(0, 7, 8))
+    for index in rng.integers(len(anchors), size=rng.integers(2, 14)):
+        here, along = anchors[index], tangents[index]
+        match rng.integers(5):
+            case 0:
+                radius = rng.uniform(20, 90)
+                guide = ellipse(here + 1j * along * radius, radius * rng.uniform(0.8, 1.6), radius, along)
+            case 1:
+                along = along if rng.random() < 0.6 else direction(rng)
+                guide = bow(here - along * rng.uniform(30, 180), here + along * rng.uniform(30, 180), rng.normal(0, 0.01))
+            case _:
+                start = here + 3 * scatter(rng, 1)[0]
+                guide = bow(start, start + along * np.exp(1j * rng.normal(0, 0.25)) * rng.uniform(12, 80), rng.normal(0, 0.07))
+        guides.append(as_columns(guide))
+    return Polylines.of(guides).resampled(STEP)
+
+
+def light_marks(lines: Polylines, pressure: float, radius: float, rng: Generator) -> Marks:
+    """One quick pass along each line, fading at both ends."""
+    count = len(lines.points)
+    fade = np.minimum(np.minimum(lines.arc, lines.lengths[lines.owner] - lines.arc) / rng.uniform(2, 14) + 0.25, 1)
+    force = np.exp(rng.normal(0, 0.25, len(lines))[lines.owner] + 0.25 * drift(rng, count, 30))
+    return Marks(lines.positions, pressure * force * fade, np.full(count, radius))
+
+
+def eraser_ghosts(graphite: Array, rng: Generator) -> Array:
+    """An earlier try, a little to one side, rubbed out in patches."""
+    size = len(graphite)
+    move = cv2.getRotationMatrix2D((size / 2, size / 2), rng.normal(0, 12), rng.uniform(0.9, 1.15))
+    move[:, 2] += rng.normal(0, 12, 2)
+    ghost = cv2.GaussianBlur(cv2.warpAffine(graphite, move, (size, size)), (0, 0), rng.uniform(0.7, 2))
+    left: Array = ghost * clouds(rng, size, 70).clip(0, 1) * rng.uniform(0.05, 0.2)
+    return left
+
+
+def smudges(graphite: Array, level: float, rng: Generator) -> Array:
+    """Graphite dragged off the lines by the hand, and grey stains."""
+    size = len(graphite)
+    dragged = cv2.blur(cv2.blur(graphite, rng.integers(3, 22, 2).tolist()), (5, 5)) * rng.uniform(0.1, 0.8)
+    stains = (clouds(rng, size, log_uniform(rng, 8, 70)) - rng.uniform(0, 1.3)).clip(0, 1) * level * rng.uniform(0, 0.25)
+    dirt: Array = dragged * (0.5 + 0.5 * clouds(rng, size, 60)).clip(0) + stains
+    return dirt
+
+
+def dust(size: int, level: float, rng: Generator) -> Array:
+    """Specks and fibres, smaller or paler than a dot that was meant."""
+    count = int(log_uniform(rng, 3, 160))
+    speck, place = ragged_range(rng.geometric(0.6, count))
+    positions = anywhere(rng, size, count)[speck] + place * STEP * np.exp(1j * rng.uniform(0, 7, count))[speck]
+    pressure = level * np.exp(rng.normal(-0.9, 0.7, count))
+    return deposit(Marks(positions, pressure[speck], rng.uniform(0.3, 0.9, count)[speck]), size)

@@ -1,0 +1,111 @@
+"""Redraws clean lines as a sketching hand would: in pieces, several times, never quite on the line."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from sketchdesk.drawing.arrays import Array, ragged_range, sample
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk_training.synthesis.art import Column
+from sketchdesk_training.synthesis.chance import clouds, drift, scatter
+from sketchdesk_training.synthesis.layout import STEP
+from sketchdesk_training.synthesis.pencil import Marks
+from sketchdesk_training.synthesis.style import Style
+
+
+@dataclass(frozen=True)
+class Roughened:
+    marks: Marks
+    spread: Array  # for each clean point: the deviation of the passes around it, in pixels
+    weight: Array  # for each clean point: the width that an inker would give it, relative to the usual
+
+
+def split_at_curves(lines: Polylines) -> Polylines:
+    """One line for each quadratic Bézier, since the paper roughens each by itself."""
+    curve = np.rint(lines.points[:, Column.CURVE])
+    opens = curve != curve[lines.neighbours(-1)]
+    opens[lines.first] = True
+    return Polylines(lines.points, np.bincount(np.cumsum(opens) - 1))
+
+
+def cut_into_pieces(lines: Polylines, style: Style, rng: Generator) -> tuple[Array, Array, Array, Array]:
+    """Each of Ms passes over a line is Mc pieces. Returns each piece's line, pass, and range from 0 to 1."""
+    passes = np.maximum(rng.poisson(style.passes, len(lines)), 1)
+    if not style.as_published:
+        passes = np.minimum(passes, 2 + lines.counts // 10)
+    line, repeat = ragged_range(passes)
+    pieces = np.maximum(rng.poisson(style.pieces, len(line)), 1)
+    if not style.as_published:
+        length = lines.lengths[line]
+        pieces = np.clip(np.maximum(pieces, length // style.piece_length), 1, 1 + length // 16).astype(np.intp)
+    owner, place = ragged_range(pieces)
+    start, end = place / pieces[owner], (place + 1) / pieces[owner]
+    if not style.as_published:
+        slip = rng.uniform(-0.35, 0.35, len(line))[owner] / pieces[owner]
+        overlap = rng.uniform(-0.04, 0.22, (2, len(owner))) / pieces[owner]
+        start = np.where(start > 0, start + slip - overlap[0], 0).clip(0, 1)
+        end = np.where(end < 1, end + slip + overlap[1], 1).clip(0, 1)
+    return line[owner], repeat[owner], start, end
+
+
+def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughened:
+    if style.as_published:
+        lines = split_at_curves(lines)
+    line, repeat, start, end = cut_into_pieces(lines, style, rng)
+    low, high = (lines.first[line] + np.rint(share * (lines.counts[line] - 1)).astype(np.intp) for share in (start, end))
+    room, to_tip = lines.points[:, Column.ROOM], lines.points[:, Column.TO_TIP]
+
+    # Past its ends a piece flies off along the tangent, except at a loose end, where that would lengthen the line.
+    flight = rng.exponential(1, (2, len(line))) * (rng.random((2, len(line))) < 0.5) * style.overshoot / STEP
+    flight = np.minimum(flight, np.minimum(0.25 * (high - low), np.minimum(room, to_tip)[[low, high]] * 0.8))
+    before, after = flight.astype(np.intp)
+    counts = before + high - low + 1 + after
+    piece, place = ragged_range(counts)
+    wanted = (low - before)[piece] + place
+    index = wanted.clip(low[piece], high[piece])
+    tangent = lines.tangents(3)[index]
+    t = place / np.maximum(counts - 1, 1)[piece]
+
+    # Moving a quadratic's three control points adds a quadratic of the three offsets to it.
+    deviation = style.alpha * np.log(np.maximum((high - low) * STEP, 1))
+    first, second, third = (scatter(rng, 3 * len(line)).reshape(3, -1) * deviation)[:, piece]
+    offset = (1 - t) ** 2 * first + 2 * t * (1 - t) * second + t**2 * third
+    if style.as_published:
+        ones = np.ones(len(index))
+        marks = Marks(lines.positions[index] + offset, style.pressure * ones, style.radius * ones)
+        return Roughened(marks, np.full(len(room), 2 * style.alpha), np.ones(len(room)))
+
+    emphasis = _emphasis(lines, style, size, rng)
+    weight = lines.points[:, Column.WEIGHT] ** 0.6 * _taper(lines, rng)
+    firmness = np.exp(rng.normal(0, 0.1 + 0.6 * style.unevenness, len(line)))
+    firmness *= np.where(repeat == 0, 1, rng.uniform(0.25, 1) * (rng.random(len(line)) < 0.85))
+    landing = np.minimum(place + 1, counts[piece] - place) / np.minimum(rng.uniform(1, 12), counts[piece] / 5 + 1)
+    pressure = firmness[piece] * np.minimum(landing, 1) ** 0.6 * np.where(wanted == index, 1, 0.6)
+    pressure *= np.exp(0.6 * style.unevenness * drift(rng, len(index), rng.uniform(6, 40)))
+
+    # Hands are more careful where lines crowd, and an inker follows the middle of a bundle.
+    sideways = (offset * tangent.conj()).imag * np.minimum(1, 0.2 * room[index] / np.maximum(deviation[piece], 0.01))
+    laid = lines.blur(np.bincount(index, pressure, len(room)), 5) + 1e-3
+    sideways -= 0.9 * (lines.blur(np.bincount(index, pressure * sideways, len(room)), 5) / laid)[index]
+    spread = np.sqrt(lines.blur(np.bincount(index, pressure * sideways**2, len(room)), 5) / laid)
+    sideways += style.tremor * drift(rng, len(index), rng.uniform(3, 12))
+    positions = lines.positions[index] + tangent * ((wanted - index) * STEP + 1j * sideways)
+
+    radius = style.radius * (weight * emphasis**0.2)[index] * np.exp(rng.normal(0, 0.12, len(line)))[piece]
+    marks = Marks(positions, style.pressure * pressure * (emphasis * weight)[index], radius)
+    return Roughened(marks, np.hypot(spread, 0.5 * style.radius), weight * (emphasis * laid / np.median(laid)) ** 0.25)
+
+
+def _emphasis(lines: Polylines, style: Style, size: int, rng: Generator) -> Array:
+    """Some lines, and some parts of the page, are drawn more lightly than others."""
+    by_line = rng.normal(0, style.unevenness, len(lines)).clip(-1.1, 0.8)[lines.owner]
+    by_place = style.unevenness * sample(clouds(rng, 32, 12), lines.positions * 32 / size).clip(-1.8, 1.2)
+    emphasis: Array = np.exp(np.maximum(by_line + by_place, -1.5))
+    return emphasis
+
+
+def _taper(lines: Polylines, rng: Generator) -> Array:
+    length = np.minimum(rng.uniform(5, 22), lines.lengths[lines.owner] / 3 + 0.1)
+    thinnest = np.where(lines.lengths[lines.owner] < 7, 1, rng.uniform(0.35, 0.85))
+    return thinnest + (1 - thinnest) * np.minimum(lines.points[:, Column.TO_TIP] / length, 1)

@@ -1,0 +1,58 @@
+"""How one imaginary artist draws one page. Lengths are in working pixels."""
+
+from dataclasses import dataclass
+
+from numpy.random import Generator
+
+from sketchdesk_training.synthesis.chance import log_uniform
+
+
+@dataclass(frozen=True)
+class Style:
+    spacing: float  # between lines, where the drawing is dense
+    alpha: float  # control points move by alpha * log(length)
+    pieces: float  # the mean of Mc, the pieces that a line is drawn in
+    passes: float  # the mean of Ms, the times that it is drawn
+    piece_length: float  # a line is split further where its pieces would be longer
+    overshoot: float
+    tremor: float
+    radius: float  # of the pencil's point
+    pressure: float  # graphite laid by one pass; above 2 it saturates, as ink does
+    unevenness: float  # deviation of log pressure, between lines and along them
+    grain: float
+    hardness: float  # 0 for a soft edge, 1 for a pen's
+    clutter: float  # 0 to 1: how likely hatching, construction lines, ghosts and smudges are
+    as_published: bool = False  # only what the paper describes
+
+
+def random_style(rng: Generator) -> Style:
+    manner = rng.choice(["tidy", "sketchy", "wild"], p=[0.36, 0.42, 0.22])
+    is_pen = rng.random() < 0.22
+    radius = log_uniform(rng, 0.35, 1.2) if rng.random() < 0.8 else rng.uniform(1.1, 2.1)
+    alpha, passes = {
+        "tidy": (rng.uniform(0, 0.2), rng.uniform(0, 1.5)),
+        "sketchy": (rng.uniform(0.15, 0.55), rng.uniform(1, 3.5)),
+        "wild": (rng.uniform(0.45, 1.1), rng.uniform(2.5, 6.5)),
+    }[manner]
+    tightest = max(4.5, 4.6 * radius, 15 * alpha)
+    return Style(
+        spacing=log_uniform(rng, tightest, max(1.7 * tightest, 19)),
+        alpha=alpha,
+        pieces=rng.uniform(0.5, 3),
+        passes=passes,
+        piece_length=log_uniform(rng, 22, 220),
+        overshoot=rng.uniform(0, 2 + 9 * alpha),
+        tremor=rng.uniform(0, 0.35),
+        radius=radius,
+        pressure=(log_uniform(rng, 1, 5) if is_pen else log_uniform(rng, 0.35, 1.8)) / max(passes, 1) ** 0.5,
+        unevenness=rng.uniform(0.05, 0.55),
+        grain=0 if is_pen else rng.uniform(0.05, 0.8),
+        hardness=rng.random() if is_pen or radius > 1.2 else 0,
+        clutter=rng.uniform(0, 0.6) if manner == "tidy" else rng.uniform(0.1, 1),
+    )
+
+
+def published_style(rng: Generator) -> Style:
+    """Section 2.1 of the paper. Its alpha of 30, 40 or 50 is read as hundredths of a pixel."""
+    alpha = float(rng.choice([0.3, 0.4, 0.5]))
+    return Style(log_uniform(rng, 8, 20), alpha, 3, 3, 1e4, 0, 0, 0.6, 1, 0, 0, 0, 0.5, as_published=True)
