@@ -1,4 +1,4 @@
-"""Writing files so that a failure never damages what was there."""
+"""Reading files with clear errors, and writing them so that a failure never damages what was there."""
 
 import os
 import shutil
@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+import platformdirs
 
 from sketchdesk.errors import SketchDeskError
 
@@ -35,3 +37,15 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
 def same_file(first: Path, second: Path) -> bool:
     """True through links, and on disks that ignore case."""
     return first.exists() and second.exists() and first.samefile(second)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SketchDeskError(f"{path}: cannot be read: {error.strerror}") from error
+
+
+def data_folder() -> Path:
+    """Where the user's models, settings and autosaves live."""
+    return Path(os.environ.get("SKETCHDESK_HOME") or platformdirs.user_data_path("SketchDesk", appauthor=False))

@@ -39,8 +39,9 @@ class LineNet(nn.Module):
     STRIDE = 16  # input sides are multiples of this
     REACH = 128  # pixels; no output depends on input further away
 
-    def __init__(self, channels: tuple[int, ...] = (32, 64, 96, 128)) -> None:
+    def __init__(self, channels: tuple[int, ...] = (24, 40, 64, 96)) -> None:
         super().__init__()
+        self.channels = channels
         half, quarter, eighth, sixteenth = channels
         self.down = nn.ModuleList(
             [
@@ -53,9 +54,17 @@ class LineNet(nn.Module):
         self.narrow = nn.ModuleList(nn.Conv2d(wide, slim, 1) for wide, slim in pairwise(channels[::-1]))
         self.up = nn.ModuleList([_Residual(eighth), _Residual(quarter), _layer(half, half)])
         self.head = nn.Conv2d(half, 4 * len(Plane), 3, padding=1)
+
+    @torch.no_grad()
+    def randomise(self, generator: torch.Generator) -> None:
+        """Weights to train from. They come from `generator` alone, whatever other threads do with torch's own."""
+        for module in self.modules():
+            if isinstance(module, nn.Conv2d):
+                nn.init.kaiming_uniform_(module.weight, 5**0.5, generator=generator)
+                if module.bias is not None:
+                    module.bias.zero_()
         assert self.head.bias is not None
-        with torch.no_grad():
-            self.head.bias[: 4 * Plane.WEIGHT] = -3  # most of a page is paper
+        self.head.bias[: 4 * Plane.WEIGHT] = -3  # most of a page is paper
 
     def forward(self, darkness: Tensor) -> Tensor:
         """(batch, 1, height, width) of normalised darkness to (batch, planes, height, width)."""

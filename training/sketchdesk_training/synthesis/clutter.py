@@ -55,7 +55,8 @@ def smudges(graphite: Array, level: float, rng: Generator) -> Array:
     """Graphite dragged off the lines by the hand, and grey stains."""
     size = len(graphite)
     dragged = cv2.blur(cv2.blur(graphite, rng.integers(3, 22, 2).tolist()), (5, 5)) * rng.uniform(0.1, 0.8)
-    stains = (clouds(rng, size, log_uniform(rng, 8, 70)) - rng.uniform(0, 1.3)).clip(0, 1) * level * rng.uniform(0, 0.25)
+    blotches = clouds(rng, size, log_uniform(rng, 15, 90)) + 0.5 * clouds(rng, size, log_uniform(rng, 4, 14))
+    stains = np.tanh(0.4 * (blotches - rng.uniform(-0.5, 1)).clip(0) ** 2) * level * log_uniform(rng, 0.02, 0.25)
     dirt: Array = dragged * (0.5 + 0.5 * clouds(rng, size, 60)).clip(0) + stains
     return dirt
 

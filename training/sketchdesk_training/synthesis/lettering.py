@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from sketchdesk.drawing.ink import Ink
+from sketchdesk.drawing.ink import Ink, Stroke
 from sketchdesk.drawing.tracing.clean_art import trace_clean_art
 from sketchdesk_training.synthesis.chance import clouds
 
@@ -26,4 +26,5 @@ def draw_lettering(rng: Generator) -> Ink:
     y, x = np.mgrid[:SIZE, :SIZE].astype(np.float32)
     x += np.float32(rng.normal(0.1, 0.15)) * (y - SIZE / 2) + 2.5 * clouds(rng, SIZE, 28)
     y += 3 * clouds(rng, SIZE, 28) + 6 * clouds(rng, SIZE, 150)
-    return trace_clean_art(cv2.remap(np.asarray(page, np.float32) / 255, x, y, cv2.INTER_LINEAR))
+    traced = trace_clean_art(cv2.remap(np.asarray(page, np.float32) / 255, x, y, cv2.INTER_LINEAR))
+    return tuple(mark for mark in traced if isinstance(mark, Stroke))

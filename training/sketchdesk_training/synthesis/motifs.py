@@ -49,7 +49,7 @@ class Sheet:
 
     def ink(self) -> Ink:
         lines = Polylines.of([points for points, _ in self._lines]).resampled(1)
-        strokes = fit_strokes(lines, 3 * np.array([weight for _, weight in self._lines])[lines.owner], 1)
+        strokes = fit_strokes(lines, 3.0 * np.array([weight for _, weight in self._lines])[lines.owner], 1)
         edges = ([shapely.get_coordinates(ring) for ring in shapely.get_rings(black)] for black in self._blacks)
         solids = (Solid(tuple(curves.fit(Polylines.of(rings).resampled(1), 0.3).split())) for rings in edges)
         return (*solids, *strokes)

@@ -36,7 +36,7 @@ def random_style(rng: Generator) -> Style:
     }[manner]
     tightest = max(4.5, 4.6 * radius, 15 * alpha)
     return Style(
-        spacing=log_uniform(rng, tightest, max(1.7 * tightest, 19)),
+        spacing=log_uniform(rng, tightest, max(1.6 * tightest, 16)),
         alpha=alpha,
         pieces=rng.uniform(0.5, 3),
         passes=passes,
@@ -46,7 +46,7 @@ def random_style(rng: Generator) -> Style:
         radius=radius,
         pressure=(log_uniform(rng, 1, 5) if is_pen else log_uniform(rng, 0.35, 1.8)) / max(passes, 1) ** 0.5,
         unevenness=rng.uniform(0.05, 0.55),
-        grain=0 if is_pen else rng.uniform(0.05, 0.8),
+        grain=0 if is_pen else rng.triangular(0.03, 0.2, 0.75),
         hardness=rng.random() if is_pen or radius > 1.2 else 0,
         clutter=rng.uniform(0, 0.6) if manner == "tidy" else rng.uniform(0.1, 1),
     )

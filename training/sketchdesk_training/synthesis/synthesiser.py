@@ -10,9 +10,9 @@ from numpy.random import Generator
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk_training.synthesis import camera, clutter, regions, targets
-from sketchdesk_training.synthesis.art import Art
 from sketchdesk_training.synthesis.chance import log_uniform
 from sketchdesk_training.synthesis.layout import blank_layout, lay_out
+from sketchdesk_training.synthesis.library import Library
 from sketchdesk_training.synthesis.pencil import deposit, develop
 from sketchdesk_training.synthesis.roughen import roughen
 from sketchdesk_training.synthesis.style import Style, published_style, random_style
@@ -31,7 +31,7 @@ class Pair:
 
 @dataclass(frozen=True)
 class Synthesiser:
-    library: Sequence[Art]
+    library: Library
     size: int = 256
     papers: Sequence[Array] = ()  # patches of real paper, as brightness around 1
     as_published: bool = False
@@ -39,7 +39,7 @@ class Synthesiser:
     def page(self, seed: int | Sequence[int], style: Style | None = None) -> Pair:
         rng = np.random.default_rng(seed)
         style = style or (published_style(rng) if self.as_published else random_style(rng))
-        layout = lay_out(self.library[rng.integers(len(self.library))], style.spacing, self.size, rng)
+        layout = lay_out(self.library[int(rng.integers(len(self.library)))], style.spacing, self.size, rng)
         if rng.random() < BLANK_PAGES or not len(layout.lines):
             blank = blank_layout(self.size).solid
             return Pair(camera.photograph(blank, 0.6, self.papers, rng), blank, blank, blank, blank)

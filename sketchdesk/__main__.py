@@ -1,0 +1,58 @@
+"""Opens the window, or runs a command."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from sketchdesk.cli.clean import clean
+from sketchdesk.cli.models import models
+from sketchdesk.cli.train import train
+from sketchdesk.errors import SketchDeskError
+
+
+class _WindowByDefault(click.Group):
+    """A first word that is no command is a file for the window."""
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[str | None, click.Command | None, list[str]]:
+        word = Path(args[0])
+        if args[0] not in self.commands and (word.suffix or word.exists()):
+            return "", window, args
+        return super().resolve_command(ctx, args)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+def window(file: Path | None) -> None:
+    """Open FILE in the window."""
+    from sketchdesk.ui.launch import launch
+
+    sys.exit(launch(file))
+
+
+@click.group(
+    "sketchdesk",
+    cls=_WindowByDefault,
+    commands=[clean, models, train],
+    invoke_without_command=True,
+    subcommand_metavar="[FILE | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="sketchdesk")
+@click.pass_context
+def sketchdesk(context: click.Context) -> None:
+    """Turn rough sketches into crisp, editable line art. With no command, open the window."""
+    if context.invoked_subcommand is None:
+        context.invoke(window)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        sketchdesk(arguments, prog_name="sketchdesk")
+    except SketchDeskError as error:
+        click.echo(f"sketchdesk: {error}", err=True)
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+"""`sketchdesk models`."""
+
+import click
+
+from sketchdesk.errors import SketchDeskError
+
+
+@click.command()
+def models() -> None:
+    """List the installed models, with their cards."""
+    from sketchdesk.models.card import read_card
+    from sketchdesk.models.registry import installed_models, user_models
+
+    for name, path in installed_models().items():
+        try:
+            card = read_card(path)
+        except SketchDeskError as error:
+            click.echo(f"sketchdesk: {error}", err=True)
+            continue
+        click.echo(f"{name}  ({card.task}, {path.stat().st_size / 1e6:.1f} MB)")
+        figures = ", ".join(f"{key} {value}" for key, value in (card.training | card.scores).items())
+        for label, text in (("Data", card.data), ("Credits", card.credits), ("Command", card.command), ("Training", figures)):
+            if text:
+                click.echo(click.wrap_text(text, 100, f"  {label:<10}", " " * 12))
+    click.echo(f"\nModel files in {user_models()} are listed too.")

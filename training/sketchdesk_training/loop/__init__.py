@@ -1,0 +1,1 @@
+"""The one run loop that every trainer shares."""
