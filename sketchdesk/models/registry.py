@@ -7,8 +7,6 @@ from sketchdesk.files import data_folder
 from sketchdesk.models.card import read_card
 from sketchdesk_resources import MODELS
 
-DEFAULT_CLEANER = "ink"
-
 
 def user_models() -> Path:
     return data_folder() / "models"

@@ -10,9 +10,9 @@ from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.render import fill
 from sketchdesk_training.synthesis.art import Art, Column
 from sketchdesk_training.synthesis.chance import direction, scatter
+from sketchdesk_training.synthesis.style import Style
 
 STEP = 0.75  # pixels between the points of a line
-NEAREST_TWIN = 2.8  # pixels; an inker would draw closer lines as one
 BLEED = 12  # pixels of drawing beyond the page's edge
 
 
@@ -22,8 +22,8 @@ class Layout:
     solid: Array  # (size, size): 0 to 1
 
 
-def lay_out(art: Art, spacing: float, size: int, rng: Generator) -> Layout:
-    scale = max(spacing / art.spacing, 130 / art.extent)
+def lay_out(art: Art, style: Style, size: int, rng: Generator) -> Layout:
+    scale = max(style.spacing / art.spacing, 130 / art.extent)
     turn = scale * (direction(rng) if rng.random() < 0.45 else np.exp(1j * rng.normal(0, 0.04)))
     focus, squash = rng.choice(art.spans.positions), np.exp(rng.normal(0, 0.1))
     centre = size * (0.5 + 0.5j + 0.08 * scatter(rng, 1)[0])
@@ -35,7 +35,7 @@ def lay_out(art: Art, spacing: float, size: int, rng: Generator) -> Layout:
     points = np.column_stack([placed(art.spans), art.spans.points[:, 2:]])
     points[:, [Column.ROOM, Column.TO_TIP]] *= scale
     on_page = (np.abs(points[:, :2] - size / 2) < size / 2 + BLEED).all(1)
-    is_distinct = art.twin_gap * scale > NEAREST_TWIN
+    is_distinct = art.twin_gap * scale > style.nearest_twin
     lines = Polylines(points, art.spans.counts).runs(on_page & is_distinct[art.spans.owner])
     solid = fill(Polylines(placed(art.solids), art.solids.counts), (size, size))
     return Layout(lines.resampled(STEP), solid.astype(np.float32) / 255)

@@ -202,7 +202,7 @@ def trinkets(sheet: Sheet, rng: Generator) -> None:
     folds(sheet, rng)
 
 
-MOTIFS: Sequence[Callable[[Sheet, Generator], None]] = (hair, hair, fringe, folds, folds, frames, faces, faces, trinkets)
+MOTIFS: Sequence[Callable[[Sheet, Generator], None]] = (hair, hair, fringe, folds, folds, frames, faces, faces, faces, trinkets)
 
 
 def draw_motif(index: int, rng: Generator) -> Ink:

@@ -23,7 +23,7 @@ def choose_shade(labels: Array, distance: Array, rng: Generator, whole: bool) ->
     """A mask of some regions, or of the parts of them where a shadow might fall."""
     area = np.bincount(labels.ravel())
     # A small enclosed region that is shaded is an eye, as a rule, and is inked black. So only larger ones get tone.
-    chosen = (rng.random(len(area)) < rng.uniform(0.15, 0.5)) & (area > 450)
+    chosen = (rng.random(len(area)) < rng.uniform(0.15, 0.5)) & (area > 800)
     mask: Array = chosen[labels]
     if not whole:
         mask &= clouds(rng, len(labels), rng.uniform(30, 90)) > rng.uniform(-0.6, 0.6)

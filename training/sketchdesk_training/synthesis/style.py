@@ -24,15 +24,20 @@ class Style:
     clutter: float  # 0 to 1: how likely hatching, construction lines, ghosts and smudges are
     as_published: bool = False  # only what the paper describes
 
+    @property
+    def nearest_twin(self) -> float:
+        """An inker would draw closer lines as one, since this hand does not keep them apart."""
+        return max(2.8, 1.4 + 1.6 * self.radius + 3 * self.alpha)
+
 
 def random_style(rng: Generator) -> Style:
-    manner = rng.choice(["tidy", "sketchy", "wild"], p=[0.36, 0.42, 0.22])
+    manner = rng.choice(["tidy", "sketchy", "wild"], p=[0.3, 0.42, 0.28])
     is_pen = rng.random() < 0.22
-    radius = log_uniform(rng, 0.35, 1.2) if rng.random() < 0.8 else rng.uniform(1.1, 2.1)
+    radius = log_uniform(rng, 0.35, 1.2) if rng.random() < 0.8 else log_uniform(rng, 1.1, 2.6)
     alpha, passes = {
         "tidy": (rng.uniform(0, 0.2), rng.uniform(0, 1.5)),
-        "sketchy": (rng.uniform(0.15, 0.55), rng.uniform(1, 3.5)),
-        "wild": (rng.uniform(0.45, 1.1), rng.uniform(2.5, 6.5)),
+        "sketchy": (rng.uniform(0.15, 0.7), rng.uniform(1, 3.5)),
+        "wild": (rng.uniform(0.5, 1.35), rng.uniform(2.5, 6.5)),
     }[manner]
     tightest = max(4.5, 4.6 * radius, 15 * alpha)
     return Style(

@@ -39,7 +39,7 @@ class Synthesiser:
     def page(self, seed: int | Sequence[int], style: Style | None = None) -> Pair:
         rng = np.random.default_rng(seed)
         style = style or (published_style(rng) if self.as_published else random_style(rng))
-        layout = lay_out(self.library[int(rng.integers(len(self.library)))], style.spacing, self.size, rng)
+        layout = lay_out(self.library[int(rng.integers(len(self.library)))], style, self.size, rng)
         if rng.random() < BLANK_PAGES or not len(layout.lines):
             blank = blank_layout(self.size).solid
             return Pair(camera.photograph(blank, 0.6, self.papers, rng), blank, blank, blank, blank)
@@ -74,8 +74,8 @@ def _shade_solids(solid: Array, level: float, style: Style, rng: Generator) -> t
     """The solids that stay black in the target, and their graphite. Small ones count even when only greyed in."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats((solid > 0).astype(np.uint8))
     is_small = stats[:, cv2.CC_STAT_AREA] < 900
-    is_filled = rng.random(count) < 0.85
-    force = np.where(is_small, log_uniform(rng, 0.55, 3), log_uniform(rng, 1.2, 4)) * rng.uniform(0.85, 1.2, count)
+    is_filled = rng.random(count) < 0.9
+    force = np.where(is_small, log_uniform(rng, 0.4, 2.5), log_uniform(rng, 1.2, 4)) * rng.uniform(0.85, 1.2, count)
     solid = solid * is_filled[labels]
     cover = regions.tone(solid, rng) if rng.random() < 0.7 else solid
     if rng.random() < 0.35:

@@ -1,0 +1,35 @@
+"""What the artist can choose about a cleaning."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal
+
+from sketchdesk.errors import SketchDeskError
+
+WIDEST_LINE = 200  # pixels
+WEIGHTS = ("natural", "uniform")
+
+
+@dataclass(frozen=True)
+class CleanOptions:
+    simplify: float = 0.5  # 0 keeps every line, and 1 only the main ones
+    line_width: float | None = None  # of a usual line, in the page's pixels; None follows the rough
+    weight: Literal["natural", "uniform"] = "natural"
+    specks: float = 0.5  # 0 keeps the least dot, and 1 removes all small loose marks
+    gaps: float = 0.3  # 0 leaves breaks in lines open, and 1 closes wide ones
+    hatching: bool = False
+    model: str = "ink"  # a name, a file or a run's folder
+
+    def __post_init__(self) -> None:
+        for name in ("simplify", "specks", "gaps"):
+            _check_range(name, getattr(self, name), 0, 1)
+        if self.line_width is not None:
+            _check_range("line_width", self.line_width, 0.1, WIDEST_LINE)
+        if self.weight not in WEIGHTS:
+            raise SketchDeskError(f"weight must be natural or uniform, not {self.weight!r}")
+        object.__setattr__(self, "model", str(self.model))
+
+
+def _check_range(name: str, value: object, low: float, high: float) -> None:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise SketchDeskError(f"{name} must be a number from {low} to {high}, not {value!r}")

@@ -1,0 +1,73 @@
+"""Runs the network over a page of any size, in tiles whose joins cannot be seen."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise, product
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.errors import CancelToken
+from sketchdesk.models.device import choose_device, has_fast_bfloat16
+from sketchdesk.models.line_net import LineNet, Plane
+from sketchdesk.models.weights import load_line_net
+
+TILE = 1024
+SMALLEST_TILE = 256
+HALO = 64  # pixels of context; the network's reach is longer, but its answer hardly depends on the rest
+
+
+@dataclass(frozen=True)
+class Planes:
+    """The network's answer. All but `weight` run from 0 to 1; see `Plane`."""
+
+    line: Array
+    solid: Array
+    extra: Array
+    weight: Array
+
+
+def find_lines(dark: Array, model: Path, device: str, cancel: CancelToken, tile: int = TILE) -> Planes:
+    """A GPU that runs out of memory gets smaller tiles, and then hands over to the CPU."""
+    processor = choose_device(device)
+    try:
+        return _run(_network(model, model.stat().st_mtime_ns, processor), dark, tile, cancel)
+    except RuntimeError as error:
+        if processor.type == "cpu" or "out of memory" not in str(error):  # MPS has no exception class for it
+            raise
+    if tile > SMALLEST_TILE:
+        return find_lines(dark, model, device, cancel, tile // 2)
+    return find_lines(dark, model, "cpu", cancel)
+
+
+@lru_cache(4)
+def _network(path: Path, modified: int, device: torch.device) -> LineNet:
+    """`modified` is there for the cache: a run rewrites its model file as it trains."""
+    network = load_line_net(path)
+    network.fold_batch_norm()
+    precision = torch.float16 if device.type == "cuda" else torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
+    return network.to(device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+
+
+@torch.inference_mode()
+def _run(network: LineNet, dark: Array, tile: int, cancel: CancelToken) -> Planes:
+    height, width = dark.shape
+    padded = np.pad(dark, [(0, -side % LineNet.STRIDE) for side in dark.shape], "reflect")
+    planes = np.empty((len(Plane), *padded.shape), np.float32)
+    weights = next(network.parameters())
+    for (top, bottom), (left, right) in product(*(_spans(side, tile) for side in padded.shape)):
+        cancel.check()
+        y, x = max(top - HALO, 0), max(left - HALO, 0)
+        context = torch.from_numpy(padded[y : bottom + HALO, x : right + HALO]).to(weights)
+        answer = network(context[None, None].contiguous())[0, :, top - y : bottom - y, left - x : right - x]
+        kept = torch.from_numpy(planes[:, top:bottom, left:right]).copy_(answer)
+        kept[: Plane.WEIGHT].sigmoid_()
+    return Planes(*planes[:, :height, :width])
+
+
+def _spans(side: int, tile: int) -> list[tuple[int, int]]:
+    """Even parts that start on the network's stride, so that every tile sees the grid that a whole page would."""
+    cuts = np.linspace(0, side // LineNet.STRIDE, -(-side // tile) + 1).round().astype(int) * LineNet.STRIDE
+    return list(pairwise(cuts.tolist()))
