@@ -11,8 +11,9 @@ import torch
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import CancelToken
 from sketchdesk.models.device import choose_device, has_fast_bfloat16
+from sketchdesk.models.layers import fold_batch_norm
 from sketchdesk.models.line_net import LineNet, Plane
-from sketchdesk.models.weights import load_line_net
+from sketchdesk.models.weights import load_network
 
 TILE = 1024
 SMALLEST_TILE = 256
@@ -45,8 +46,8 @@ def find_lines(dark: Array, model: Path, device: str, cancel: CancelToken, tile:
 @lru_cache(4)
 def _network(path: Path, modified: int, device: torch.device) -> LineNet:
     """`modified` is there for the cache: a run rewrites its model file as it trains."""
-    network = load_line_net(path)
-    network.fold_batch_norm()
+    network = load_network(path, LineNet)
+    fold_batch_norm(network)
     precision = torch.float16 if device.type == "cuda" else torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
     return network.to(device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
 

@@ -11,9 +11,11 @@ class Preset:
     channels: tuple[int, ...] = (24, 40, 64, 96)
     cpu_batch: int = 8
     gpu_batch: int = 32
+    as_published: bool = False  # roughen only as the paper does
 
 
 PRESETS = {
     "quick": Preset(minutes=10, starts_from="ink", pace=0.08),
     "full": Preset(minutes=135, starts_from=None, pace=0.6),
+    "paper-roughs": Preset(minutes=135, starts_from=None, pace=0.6, as_published=True),
 }

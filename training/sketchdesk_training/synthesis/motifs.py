@@ -27,7 +27,9 @@ class Sheet:
 
     def line(self, points: Array, weight: float = 1, within: BaseGeometry | None = None) -> None:
         line: BaseGeometry = shapely.LineString(as_columns(points))
-        visible = (line if within is None else line & within) - self._front
+        if within is not None:
+            line = shapely.MultiLineString([part for part in shapely.get_parts(line & within) if part.length > 0])
+        visible = line if line.is_empty else line - self._front
         pieces = [part for part in shapely.get_parts(visible) if part.length > 0]
         for part in shapely.get_parts(shapely.line_merge(shapely.MultiLineString(pieces))):
             if part.length > 6 or len(pieces) == 1:
@@ -38,9 +40,10 @@ class Sheet:
         self.hide(area(points))
 
     def hide(self, region: BaseGeometry) -> None:
-        self._front |= region
+        self._front |= region.buffer(0)
 
     def black(self, region: BaseGeometry) -> None:
+        region = region.buffer(0)
         for part in shapely.get_parts(region - self._front):
             if isinstance(part, shapely.Polygon) and part.area > 12:
                 self._blacks.append(shapely.orient_polygons(part))

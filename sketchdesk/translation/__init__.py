@@ -1,0 +1,1 @@
+"""From strokes to strokes: the same drawing, as another subject."""

@@ -1,0 +1,1 @@
+"""Trainers for the model that draws any word, and for the recognisers that pick and judge drawings."""

@@ -1,0 +1,106 @@
+"""What every training run is given, and the folder that it keeps its state in."""
+
+import json
+import shlex
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.files import atomic_write, read_bytes
+from sketchdesk_training.loop.events import Watcher
+
+if TYPE_CHECKING:
+    import torch
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A run ends when either is spent."""
+
+    steps: int | None = None
+    minutes: float | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.steps or self.minutes)
+
+    def share(self, share: float) -> "Budget":
+        return Budget(self.steps and max(round(self.steps * share), 1), self.minutes and self.minutes * share)
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+    budget: Budget = Budget()  # empty for the preset's own; when resuming, how much longer to train
+    preset: str = ""
+    seed: int = 0
+    credits: str = ""
+    resume: bool = False
+    device: str = "auto"
+    watcher: Watcher = field(default_factory=Watcher)
+    stage: str = "Training"
+    extension: Budget = Budget()  # set by `opened`
+
+    @property
+    def model(self) -> Path:
+        return self.folder / "model.safetensors"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.folder / "checkpoint.safetensors"
+
+    @property
+    def metrics(self) -> Path:
+        return self.folder / "metrics.jsonl"
+
+    @property
+    def cache(self) -> Path:
+        return self.folder / "cache"
+
+    @property
+    def processor(self) -> "torch.device":
+        from sketchdesk.models.device import choose_device
+
+        return choose_device(self.device)
+
+    def opened(self, task: str, usual: Budget) -> "Job":
+        """A new run stores its settings. A resumed run takes them back, whatever it was given."""
+        _ = self.processor  # a device that is not there should fail before anything is written
+        stored = self.folder / "run.json"
+        if self.resume:
+            return replace(self, extension=self.budget, **_read_settings(stored, task))
+        if self.model.exists() or self.checkpoint.exists() or any(self.folder.glob("*/checkpoint.safetensors")):
+            raise SketchDeskError(f"{self.folder}: already holds a run; add --resume, or choose another folder")
+        budget = self.budget or usual
+        settings = {"task": task, "preset": self.preset, "seed": self.seed, "credits": self.credits, "budget": asdict(budget)}
+        with atomic_write(stored) as stream:
+            stream.write(json.dumps({"format_version": FORMAT_VERSION} | settings, indent=2).encode())
+        return replace(self, budget=budget)
+
+    def stages(self, name: str, share: float) -> tuple["Job", "Job"]:
+        """A first stage in a folder of its own with `share` of the budget, and the rest of the run."""
+        first = replace(self, folder=self.folder / name, budget=self.budget.share(share), extension=Budget(), stage=f"Training the {name}")
+        return first, replace(self, budget=self.budget.share(1 - share))
+
+    def command(self, *arguments: str | Path) -> str:
+        """For the card. Cards travel with shared models, so they name folders without saying where those lie."""
+        words = [word.resolve().name if isinstance(word, Path) else word for word in arguments]
+        for name, value in {"preset": self.preset, **asdict(self.budget), "seed": self.seed}.items():
+            words += [f"--{name}", str(value).removesuffix(".0")] if value else []
+        return shlex.join(["sketchdesk", "train", *words, "-o", "RUN"])
+
+
+def _read_settings(path: Path, task: str) -> dict[str, Any]:
+    if not path.exists():
+        raise SketchDeskError(f"{path.parent}: holds no run to resume")
+    try:
+        stored = json.loads(read_bytes(path))
+        if stored["format_version"] > FORMAT_VERSION:
+            raise SketchDeskError(f"{path}: was made by a newer SketchDesk; upgrade to resume it")
+        if stored["task"] != task:
+            raise SketchDeskError(f"{path.parent}: is a {stored['task']} run, not a {task} run")
+        return {name: stored[name] for name in ("preset", "seed", "credits")} | {"budget": Budget(**stored["budget"])}
+    except (ValueError, KeyError, TypeError) as error:
+        raise SketchDeskError(f"{path}: is damaged") from error
