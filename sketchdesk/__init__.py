@@ -1,1 +1,48 @@
-"""SketchDesk."""
+"""SketchDesk's public API. Importing it is instant: each function loads what it needs when first called."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sketchdesk.errors import CancelToken, SketchDeskError
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from sketchdesk.cleanup.result import Cleaned
+    from sketchdesk.drawing.arrays import Array
+
+__all__ = ["SketchDeskError", "clean"]
+
+
+def clean(
+    source: str | os.PathLike[str] | Array | Image.Image,
+    *,
+    page: int | None = None,
+    line_width_mm: float | None = None,
+    straighten: bool = False,
+    device: str = "auto",
+    **options: Any,
+) -> Cleaned:
+    """Clean a rough, given as a path, a numpy array or a Pillow image.
+
+    The options are `simplify`, `line_width`, `weight`, `specks`, `gaps`, `hatching`, `underdrawing` and `model`.
+    A file with several pages needs a `page`, counted from 1.
+    """
+    import numpy as np
+    from PIL import Image
+
+    from sketchdesk.cleanup.options import CleanOptions
+    from sketchdesk.cleanup.result import CleanRequest
+    from sketchdesk.formats import scan
+
+    request = CleanRequest(CleanOptions(**options), line_width_mm, straighten, device)
+    if isinstance(source, str | os.PathLike):
+        if page is None and (count := scan.count_pages(Path(source))) > 1:
+            raise SketchDeskError(f"{source}: has {count} pages; choose one with page=")
+        rough = scan.read_scan(Path(source), 1 if page is None else page)
+    else:
+        rough = scan.scan_of_opened(source) if isinstance(source, Image.Image) else scan.scan_of_array(np.asarray(source))
+    return request.run(rough, CancelToken())

@@ -1,13 +1,15 @@
 """What the artist can choose about a cleaning."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Literal
+from typing import Any, Literal
 
 from sketchdesk.errors import SketchDeskError
 
 WIDEST_LINE = 200  # pixels
 WEIGHTS = ("natural", "uniform")
+UNDERDRAWINGS = ("keep", "drop", "layer")
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class CleanOptions:
     specks: float = 0.5  # 0 keeps the least dot, and 1 removes all small loose marks
     gaps: float = 0.3  # 0 leaves breaks in lines open, and 1 closes wide ones
     hatching: bool = False
+    underdrawing: Literal["keep", "drop", "layer"] = "keep"  # coloured pencil beneath graphite
     model: str = "ink"  # a name, a file or a run's folder
 
     def __post_init__(self) -> None:
@@ -25,9 +28,15 @@ class CleanOptions:
             _check_range(name, getattr(self, name), 0, 1)
         if self.line_width is not None:
             _check_range("line_width", self.line_width, 0.1, WIDEST_LINE)
-        if self.weight not in WEIGHTS:
-            raise SketchDeskError(f"weight must be natural or uniform, not {self.weight!r}")
+        for name, choices in (("weight", WEIGHTS), ("underdrawing", UNDERDRAWINGS), ("hatching", (False, True))):
+            if getattr(self, name) not in choices:
+                raise SketchDeskError(f"{name} must be one of {', '.join(map(str, choices))}, not {getattr(self, name)!r}")
         object.__setattr__(self, "model", str(self.model))
+
+
+def stored_options(stored: Mapping[str, Any]) -> CleanOptions:
+    """From a document or a preset."""
+    return CleanOptions(**{option.name: stored[option.name] for option in fields(CleanOptions) if option.name in stored})
 
 
 def _check_range(name: str, value: object, low: float, high: float) -> None:

@@ -11,6 +11,17 @@ SOLID_BLACK = 0.45  # an enclosed area darker than this share of the paper aroun
 FAINTEST_INK = 0.05  # share of the paper's brightness
 
 
+def dark_on_light(grey: Array) -> Array:
+    """Chalk on a dark ground is turned over. Its marks stand out above the paper, where pencil's fall below."""
+    step = max(round((grey.size / 400_000) ** 0.5), 1)
+    small = np.ascontiguousarray(grey[::step, ::step])
+    if np.median(small) > 150:
+        return grey
+    marks = small.astype(np.float32) - cv2.medianBlur(small, 15)
+    above, below = (float(np.mean(np.maximum(sign * marks - 6, 0) ** 2)) for sign in (1, -1))
+    return 255 - grey if above > 2 * below else grey
+
+
 def darkness(grey: Array) -> Array:
     """0 on paper and 1 on black, with the paper's grain left in as small values of either sign."""
     height, width = grey.shape

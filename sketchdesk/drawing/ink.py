@@ -1,12 +1,26 @@
 """Strokes, the one type in which the pen, the cleaner and the file formats meet."""
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from sketchdesk.drawing.arrays import Array
 
 BLACK = "#000000"
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+class Sample(IntEnum):
+    X = 0
+    Y = 1
+    PRESSURE = 2  # 0 to 1
+    TILT_X = 3  # degrees
+    TILT_Y = 4
+    TIME = 5  # seconds since the pen touched down
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,11 +29,18 @@ class Stroke:
 
     controls: Array  # (3 * curves + 1, 3): x, y and width, in page pixels
     colour: str = BLACK  # "#rrggbb"
+    samples: Array | None = None  # (samples, 6): what the pen reported, in the columns of `Sample`
+
+    @cached_property
+    def bounds(self) -> Box:
+        return box_around(self.controls, self.controls[:, 2].max() / 2)
 
     def transformed(self, matrix: Array) -> "Stroke":
         """Moved by a 2x3 affine matrix. Width follows the change of area."""
         scale = np.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
-        return replace(self, controls=np.column_stack([move(self.controls, matrix), self.controls[:, 2] * scale]))
+        controls = np.column_stack([move(self.controls, matrix), self.controls[:, 2] * scale])
+        samples = None if self.samples is None else np.column_stack([move(self.samples, matrix), self.samples[:, 2:]])
+        return Stroke(controls, self.colour, samples)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +49,10 @@ class Solid:
 
     rings: tuple[Array, ...]  # each (3 * curves + 1, 2): a closed chain of cubic Béziers
     colour: str = BLACK
+
+    @cached_property
+    def bounds(self) -> Box:
+        return box_around(np.concatenate(self.rings))
 
     def transformed(self, matrix: Array) -> "Solid":
         mirrored = np.linalg.det(matrix[:, :2]) < 0
@@ -45,6 +70,21 @@ def move(points: Array, matrix: Array) -> Array:
 
 def scaling(x: float, y: float, shift: tuple[float, float] = (0, 0)) -> Array:
     return np.array([[x, 0, shift[0]], [0, y, shift[1]]], float)
+
+
+def box_around(points: Array, margin: float = 0) -> Box:
+    (left, top), (right, bottom) = points[:, :2].min(0).tolist(), points[:, :2].max(0).tolist()
+    return left - margin, top - margin, right + margin, bottom + margin
+
+
+def bounds_of(ink: Ink) -> Array:
+    """(marks, 4)."""
+    return np.fromiter(chain.from_iterable(mark.bounds for mark in ink), float, 4 * len(ink)).reshape(-1, 4)
+
+
+def overlapping(bounds: Array, box: Box) -> list[int]:
+    found: list[int] = np.flatnonzero((bounds[:, :2] <= box[2:]).all(1) & (bounds[:, 2:] >= box[:2]).all(1)).tolist()
+    return found
 
 
 def transformed(ink: Ink, matrix: Array) -> Ink:

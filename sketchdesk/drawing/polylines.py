@@ -103,3 +103,8 @@ class Polylines:
         for _ in range(round(1.5 * sigma**2)):
             values = (values[before] + values + values[after]) * (1 / 3)
         return values
+
+    def turns(self, reach: int = 1) -> Array:
+        """The angle through which each line turns at each point, between the points `reach` either side."""
+        here = self.positions
+        return np.abs(np.angle((here[self.neighbours(reach)] - here) * (here - here[self.neighbours(-reach)]).conj()))

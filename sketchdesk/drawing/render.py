@@ -1,46 +1,16 @@
-"""Draws ink as pixels, with exact area coverage. The work follows the length of the lines, not the page's area."""
-
-from itertools import groupby
+"""Fills outlines with exact area coverage. The work follows the length of the lines, not the page's area."""
 
 import numpy as np
-from PIL import Image
 
 from sketchdesk.drawing.arrays import Array, ragged_range
-from sketchdesk.drawing.ink import BLACK, Ink
-from sketchdesk.drawing.outline import outlines
 from sketchdesk.drawing.polylines import Polylines
 
 
-def coverage(ink: Ink, size: tuple[int, int]) -> Array:
-    """How much of each pixel of a (width, height) page the ink covers, from 0 to 255."""
-    return fill(outlines(ink)[0], size)
-
-
-def on_white(ink: Ink, size: tuple[int, int]) -> Image.Image:
-    """Grey for black ink, and RGB otherwise."""
-    if all(mark.colour == BLACK for mark in ink):
-        covered = coverage(ink, size)
-        return Image.fromarray(np.invert(covered, out=covered))
-    return _paint(ink, Image.new("RGB", size, "white"))
-
-
-def on_transparent(ink: Ink, size: tuple[int, int]) -> Image.Image:
-    return _paint(ink, Image.new("RGBA", size))
-
-
-def _paint(ink: Ink, page: Image.Image) -> Image.Image:
-    for colour, marks in groupby(ink, lambda mark: mark.colour):
-        rings, _ = outlines(tuple(marks))
-        low = np.clip(np.floor(rings.points.min(0)), 0, page.size).astype(int)
-        width, height = (np.clip(np.ceil(rings.points.max(0)), 0, page.size).astype(int) - low).tolist()
-        if width and height:
-            mask = Image.fromarray(fill(Polylines(rings.points - low, rings.counts), (width, height)))
-            page.paste(colour, (int(low[0]), int(low[1])), mask)
-    return page
-
-
 def fill(rings: Polylines, size: tuple[int, int]) -> Array:
-    """Fill closed rings. Each edge leaves its signed area in the cells it crosses, and a running sum does the rest."""
+    """How much of each pixel closed rings cover, from 0 to 255.
+
+    Each edge leaves its signed area in the cells that it crosses, and a running sum does the rest.
+    """
     width, height = size
     start, end = rings.positions, rings.positions[rings.neighbours(1)]
 

@@ -22,18 +22,13 @@ def smooth(lines: Polylines, sigma: float) -> tuple[Polylines, Array]:
 
 
 def find_corners(lines: Polylines) -> Array:
-    near, far = _turn(lines, NEAR), _turn(lines, FAR)
+    near, far = lines.turns(NEAR), lines.turns(FAR)
     # An arc turns in proportion to the reach. A corner does all its turning at once.
     corners: Array = (near > CORNER) & (far > CORNER) & ((near > 0.64 * far) | (near > 2 * CORNER))
     for steps in range(1, NEAR + 2):
         corners &= (near > near[lines.neighbours(-steps)]) & (near >= near[lines.neighbours(steps)])
     corners &= (lines.arc > 2.5) & (lines.lengths[lines.owner] - lines.arc > 2.5)
     return corners
-
-
-def _turn(lines: Polylines, reach: int) -> Array:
-    here = lines.positions
-    return np.abs(np.angle((here[lines.neighbours(reach)] - here) * (here - here[lines.neighbours(-reach)]).conj()))
 
 
 def _sharpened(lines: Polylines, corners: Array) -> Array:

@@ -1,0 +1,96 @@
+"""Cleaning from start to finish, for the command and the API."""
+
+import os
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from PIL import Image
+
+from sketchdesk.cleanup.options import CleanOptions
+from sketchdesk.cleanup.page_finder import straightened
+from sketchdesk.cleanup.rough import Rough
+from sketchdesk.drawing.document import Cleaning, Document, Layer
+from sketchdesk.drawing.ink import Ink
+from sketchdesk.errors import CancelToken, SketchDeskError
+from sketchdesk.formats.export import ExportOptions, export
+from sketchdesk.formats.raster import flattened
+from sketchdesk.formats.scan import Scan
+from sketchdesk.models.device import choose_device
+from sketchdesk.models.registry import find_model
+
+FADED = 0.25  # the opacity of a rough under its ink
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    document: Document  # the rough, with the ink above it
+    source: Path | None = None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.document.size
+
+    @property
+    def dpi(self) -> tuple[float, float] | None:
+        return self.document.dpi
+
+    @property
+    def strokes(self) -> Ink:
+        return self.document.layers[-1].marks
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.strokes
+
+    def image(self, transparent: bool = False) -> Image.Image:
+        return flattened(self.document.finished(), transparent)
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        transparent: bool = False,
+        centre_lines: bool = False,
+        scale: float | None = None,
+        dpi: float | None = None,
+    ) -> Path:
+        """The name's ending chooses the format."""
+        export(self.document, Path(path), ExportOptions(transparent, centre_lines, scale, dpi), [self.source] if self.source else [])
+        return Path(path)
+
+
+@dataclass(frozen=True)
+class CleanRequest:
+    """Options, and what can only be settled once the page is known."""
+
+    options: CleanOptions = CleanOptions()
+    line_width_mm: float | None = None
+    straighten: bool = False
+    device: str = "auto"
+
+    def check(self) -> None:
+        """Fails now for what would fail on every page."""
+        find_model(self.options.model, "cleanup")
+        choose_device(self.device)
+
+    def run(self, scan: Scan, cancel: CancelToken) -> Cleaned:
+        options, name = self.options, scan.path or "the image"
+        if self.straighten:
+            scan = straightened(scan)
+        if self.line_width_mm is not None:
+            if not scan.dpi:
+                raise SketchDeskError(f"{name}: states no resolution, so give the line width in pixels")
+            options = replace(options, line_width=self.line_width_mm * scan.dpi[0] / 25.4)
+        try:
+            rough = Rough(scan.pixels, device=self.device)
+            ink = rough.ink(options, cancel)
+            under = rough.ink(options, cancel, underdrawing=True) if options.underdrawing == "layer" else ()
+        except MemoryError as error:
+            raise SketchDeskError(f"{name}: there is not enough memory to clean it") from error
+        (source,) = scan.document().layers
+        layers = (
+            replace(source, opacity=FADED),
+            *([Layer("Underdrawing", under)] if under else []),
+            Layer("Ink", ink, cleaning=Cleaning(source.id, asdict(options))),
+        )
+        return Cleaned(Document(scan.size, scan.dpi, layers), scan.path)

@@ -1,0 +1,115 @@
+"""Takes parts out of marks. What is left keeps its exact curves, and its share of the pen's samples."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from sketchdesk.drawing import curves
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.ink import Ink, Mark, Solid, Stroke
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.shapes import area_of, near, shapes_of
+
+STEP = 0.5  # pixels between the places where a stroke can be cut
+SHORTEST = 3  # steps; a shorter remnant is a crumb
+
+
+def probe(stroke: Stroke, step: float = STEP) -> Polylines:
+    """Evenly spaced points with the columns x, y, width and time, which counts the curves passed."""
+    times = np.arange(len(stroke.controls)) / 3
+    line = curves.flatten(Polylines.of([np.column_stack([stroke.controls, times])]), 0.03)
+    return line.resampled(max(step, line.lengths[0] / 50_000))
+
+
+def kept_parts(stroke: Stroke, probed: Polylines, keep: Array) -> list[Stroke]:
+    """`keep` has a value for each point of `probed`."""
+    if keep.all():
+        return [stroke]
+    runs = Polylines(np.column_stack([probed.points[:, 3], probed.arc / max(probed.lengths[0], 1e-9)]), probed.counts).runs(keep)
+    return [
+        Stroke(_between(stroke.controls, run[0, 0], run[-1, 0]), stroke.colour, _samples_between(stroke.samples, run[0, 1], run[-1, 1]))
+        for run in runs.split()
+        if len(run) >= SHORTEST
+    ]
+
+
+def outside(mark: Mark, area: BaseGeometry, with_width: bool = True) -> list[Mark]:
+    """What is left of a mark outside `area`. `with_width` cuts further back, so that no round end reaches into it."""
+    if isinstance(mark, Solid):
+        return _solids(area_of(mark) - area, mark)
+    probed = probe(mark)
+    reached = area.buffer(probed.points[:, 2].mean() / 2) if with_width else area
+    return [*kept_parts(mark, probed, ~shapely.intersects_xy(reached, *probed.points[:, :2].T))]
+
+
+def inside(mark: Mark, area: BaseGeometry) -> list[Mark]:
+    if isinstance(mark, Solid):
+        return _solids(area_of(mark) & area, mark)
+    probed = probe(mark)
+    return [*kept_parts(mark, probed, shapely.dwithin(shapely.points(probed.points[:, :2]), area, STEP))]
+
+
+def without_span(ink: Ink, index: int, at: BaseGeometry, bounds: Array) -> list[Mark]:
+    """What is left of a stroke when it is erased from `at` to the next crossing either way."""
+    stroke = ink[index]
+    if isinstance(stroke, Solid):
+        return []
+    probed = probe(stroke)
+    points = shapely.points(probed.points[:, :2])
+    others = [ink[other] for other in near(ink, shapes_of([stroke])[0], 1, bounds) if other != index]
+    gap = shapely.distance(points, shapely.GeometryCollection(list(shapes_of(others)))) if others else np.full(len(points), np.inf)
+    # A line that ends on this one counts as a crossing too, and so does this one crossing itself.
+    is_crossing = (gap <= gap[probed.neighbours(-1)]) & (gap <= gap[probed.neighbours(1)]) & (gap < 1 + probed.points[:, 2])
+    first, second = shapely.STRtree(points).query(points, "dwithin", STEP)
+    is_crossing[first[np.abs(first - second) > 12]] = True
+    here, crossings = np.argmin(shapely.distance(points, at)), np.flatnonzero(is_crossing)
+    place = np.arange(len(points))
+    keep = (place <= crossings[crossings < here].max(initial=-1)) | (place >= crossings[crossings > here].min(initial=len(place)))
+    return [*kept_parts(stroke, probed, keep & (place != here))]
+
+
+def replaced(ink: Ink, changes: dict[int, list[Mark]]) -> Ink:
+    marks = list(ink)
+    for index in sorted(changes, reverse=True):
+        marks[index : index + 1] = changes[index]
+    return tuple(marks)
+
+
+def _between(controls: Array, start: float, end: float) -> Array:
+    first = min(int(start), len(controls) // 3 - 1)
+    last = int(np.clip(np.ceil(end - 1e-9), first + 1, len(controls) // 3))
+    part = controls[3 * first : 3 * last + 1].astype(float)
+    share = end - (last - 1)
+    part[-4:] = _head(part[-4:], share)
+    part[:4] = _head(part[3::-1], 1 - (start - first) / (max(share, 1e-9) if last == first + 1 else 1))[::-1]
+    return part
+
+
+def _head(cubic: Array, t: float) -> Array:
+    """The part of a cubic from 0 to `t`, by de Casteljau."""
+    head = []
+    while len(cubic):
+        head.append(cubic[0])
+        cubic = cubic[:-1] + t * np.diff(cubic, axis=0)
+    return np.array(head)
+
+
+def _samples_between(samples: Array | None, start: float, end: float) -> Array | None:
+    if samples is None:
+        return None
+    path = Polylines.of([samples])
+    low, high = start * path.lengths[0], end * path.lengths[0]
+    first, last = path.at(np.zeros(2, int), np.array([low, high]))
+    return np.vstack([first, samples[(path.arc > low) & (path.arc < high)], last])
+
+
+def _solids(area: BaseGeometry, like: Solid) -> list[Mark]:
+    solids: list[Mark] = []
+    for part in shapely.get_parts(area):
+        if isinstance(part, shapely.Polygon) and part.area > 1:
+            dense = shapely.get_rings(shapely.segmentize(shapely.orient_polygons(part), 2))
+            rings = Polylines.of([shapely.get_coordinates(ring) for ring in dense])
+            solids.append(replace(like, rings=tuple(curves.fit(rings, 0.15, rings.turns() > 0.7).split())))
+    return solids

@@ -1,0 +1,64 @@
+"""From what a pen reports to a stroke."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.ink import BLACK, Sample, Stroke
+from sketchdesk.drawing.outline import centre_lines
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.stroke5 import from_stroke5, to_stroke5
+from sketchdesk.drawing.tracing.tracer import fit_strokes
+
+LIGHTEST = 0.15  # share of the pen's size at no pressure
+MOST_STEPS = 20_000  # along one stroke; a longer one is followed more coarsely
+
+
+@dataclass(frozen=True)
+class PenStyle:
+    size: float = 4  # page pixels, at full pressure
+    colour: str = BLACK
+    smoothing: float = 0.3  # 0 to 1
+    taper: float = 0.3  # 0 to 1
+    firmness: float = 0.5  # the pressure curve: 0 reaches full size with a light touch, and 1 needs a heavy one
+
+    def width(self, pressure: Array) -> Array:
+        widths: Array = self.size * (LIGHTEST + (1 - LIGHTEST) * pressure.clip(0, 1) ** 9 ** (self.firmness - 0.5))
+        return widths
+
+
+def pen_stroke(samples: Array, pen: PenStyle, zoom: float = 1) -> Stroke:
+    """A hand shakes by the same amount on the screen at any `zoom`, so smoothing is done in screen pixels."""
+    raw = Polylines.of([np.column_stack([samples[:, :2], pen.width(samples[:, Sample.PRESSURE])])])
+    length, widest = float(raw.lengths[0]), raw.points[:, 2].max()
+    if length * zoom < 2:
+        dot = np.linspace(raw.points[0, :2], raw.points[-1, :2], 4)
+        return Stroke(np.column_stack([dot, np.full(4, max(widest, 0.6 * pen.size))]), pen.colour, samples)
+    step = max((1 + 2 * pen.smoothing) / zoom, length / MOST_STEPS)
+    line = raw.resampled(min(step, length / 4))
+    widths = line.blur(line.points[:, 2], 2)
+    if reach := min(pen.taper * 16 * pen.size, length / 3):
+        tip = np.interp(length, [pen.size, 4 * pen.size], [1, 0.25])
+        widths *= 1 - (1 - tip) * (1 - np.minimum(np.minimum(line.arc, line.lengths[0] - line.arc) / reach, 1)) ** 2
+    (stroke,) = fit_strokes(Polylines(line.points[:, :2] / step, line.counts), widths / step, 7 * pen.smoothing)
+    return Stroke(stroke.controls * step, pen.colour, samples)
+
+
+def pen_strokes(lines: Polylines, pen: PenStyle, zoom: float = 1, pressure: float = 1) -> list[Stroke]:
+    """Lines that no pen drew, as if this one had."""
+    rests = (np.tile([pressure, 0, 0, 0], (len(points), 1)) for points in lines.split())
+    drawn = (np.column_stack([points[:, :2], rest]) for points, rest in zip(lines.split(), rests, strict=True))
+    return [replace(pen_stroke(samples, pen, zoom), samples=None) for samples in drawn]
+
+
+def strokes_to_stroke5(strokes: Sequence[Stroke]) -> Array:
+    """The pen's own samples where a stroke has them."""
+    paths = [centre_lines([stroke]).points if stroke.samples is None else stroke.samples for stroke in strokes]
+    return to_stroke5(Polylines.of([path[:, :2] for path in paths]))
+
+
+def strokes_from_stroke5(moves: Array, pen: PenStyle) -> list[Stroke]:
+    paths = from_stroke5(moves).split()
+    return [pen_stroke(np.column_stack([path, np.ones(len(path)), np.zeros((len(path), 3))]), pen) for path in paths]
