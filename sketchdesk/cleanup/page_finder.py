@@ -7,6 +7,10 @@ import numpy as np
 
 from sketchdesk.cleanup.scale import resized
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.document import Document, Layer, Picture
+from sketchdesk.drawing.ink import Mark, Solid, Stroke
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
 
 PROBE = 600  # pixels on the longer side
@@ -46,17 +50,49 @@ def in_order(corners: Array) -> Array:
 
 def straightened(scan: Scan, corners: Array | None = None) -> Scan:
     """With no `corners` it looks for them, and leaves the scan as it is if there are none."""
-    corners = find_corners(scan) if corners is None else in_order(corners)
+    corners = find_corners(scan) if corners is None else corners
     if corners is None:
         return scan
+    to_photo, size = straightening(scan.size, corners)
+    centred = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # OpenCV counts from the middle of the first pixel
+    warp, flags = centred @ to_photo @ np.linalg.inv(centred), cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return replace(scan, pixels=cv2.warpPerspective(scan.pixels, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+
+
+def straightened_document(document: Document, corners: Array) -> Document:
+    """Every layer moves with the page. Corrections are dropped, since the ink that they made is kept."""
+    to_photo, size = straightening(document.size, corners)
+
+    def moved(points: Array) -> Array:
+        places = cv2.perspectiveTransform(np.ascontiguousarray(points[None, :, :2], float), np.linalg.inv(to_photo))[0]
+        return np.column_stack([places, points[:, 2:]])
+
+    def moved_mark(mark: Mark) -> Mark:
+        if isinstance(mark, Solid):
+            return replace(mark, rings=tuple(map(moved, mark.rings)))
+        return Stroke(moved(mark.controls), mark.colour, None if mark.samples is None else moved(mark.samples))
+
+    def moved_layer(layer: Layer) -> Layer:
+        if layer.picture:
+            flat = flattened(replace(document, layers=(replace(layer, visible=True, opacity=1),)))
+            return replace(layer, picture=Picture(straightened(Scan(np.asarray(flat)), corners).pixels, multiplies=True))
+        cleaning = layer.cleaning and replace(layer.cleaning, corrections=(), edited=layer.cleaning.edited or bool(layer.cleaning.corrections))
+        return replace(layer, marks=tuple(map(moved_mark, layer.marks)), cleaning=cleaning)
+
+    return Document(size, document.dpi, tuple(map(moved_layer, document.layers)))
+
+
+def straightening(photo: tuple[int, int], corners: Array) -> tuple[Array, tuple[int, int]]:
+    """The 3x3 matrix from the straight page to the photo, and that page's size."""
+    corners = in_order(corners).astype(np.float32)
+    if not cv2.isContourConvex(corners) or cv2.contourArea(corners) < 64:
+        raise SketchDeskError("those four corners do not make a page")
     square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
-    to_photo = cv2.getPerspectiveTransform(square * (1 + 2 * TRIM) - TRIM, (corners - 0.5).astype(np.float32))
+    to_photo = cv2.getPerspectiveTransform(square * (1 + 2 * TRIM) - TRIM, corners)
     # Undoing the camera leaves the page's two sides as vectors in space, whose lengths give its true shape.
-    focal = LENS * np.hypot(*scan.size)
-    camera = np.array([[focal, 0, scan.size[0] / 2], [0, focal, scan.size[1] / 2], [0, 0, 1]])
+    focal = LENS * np.hypot(*photo)
+    camera = np.array([[focal, 0, photo[0] / 2], [0, focal, photo[1] / 2], [0, 0, 1]])
     across, down = np.linalg.norm(np.linalg.solve(camera, to_photo)[:, :2], axis=0)
-    area = cv2.contourArea(corners.astype(np.float32)) / (1 + 2 * TRIM) ** 2
+    area = cv2.contourArea(corners) / (1 + 2 * TRIM) ** 2
     width, height = (max(round(np.sqrt(area * shape)), 1) for shape in (across / down, down / across))
-    warp = to_photo @ np.array([[1 / width, 0, 0.5 / width], [0, 1 / height, 0.5 / height], [0, 0, 1]])
-    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return replace(scan, pixels=cv2.warpPerspective(scan.pixels, warp, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE))
+    return to_photo @ np.diag([1 / width, 1 / height, 1]), (width, height)

@@ -9,7 +9,7 @@ from PIL import Image
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.page_finder import straightened
 from sketchdesk.cleanup.rough import Rough
-from sketchdesk.drawing.document import Cleaning, Document, Layer
+from sketchdesk.drawing.document import FADED, Cleaning, Document, Layer
 from sketchdesk.drawing.ink import Ink
 from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.formats.export import ExportOptions, export
@@ -17,8 +17,6 @@ from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
 from sketchdesk.models.device import choose_device
 from sketchdesk.models.registry import find_model
-
-FADED = 0.25  # the opacity of a rough under its ink
 
 
 @dataclass(frozen=True)

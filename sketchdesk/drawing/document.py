@@ -14,6 +14,7 @@ Dpi = tuple[float, float]
 MOST_PIXELS = 300_000_000  # A3 at 1200 dpi has 278 million
 MOST_MARKS = 500_000
 MOST_LAYERS = 500
+FADED = 0.25  # the opacity of a rough under its ink
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""The window. No other package imports Qt."""
+"""The window. Only this package imports Qt, and it imports torch only inside jobs."""

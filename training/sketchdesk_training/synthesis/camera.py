@@ -18,14 +18,15 @@ def plain_page(dark: Array, rng: Generator) -> Array:
 def photograph(dark: Array, firm: float, papers: Sequence[Array], rng: Generator) -> Array:
     """Grey bytes. `firm` is the darkness of a firm line, which ruling and noise must stay below."""
     size = len(dark)
-    is_digital = rng.random() < 0.18
+    source = rng.choice(["digital", "scanner", "camera"], p=[0.18, 0.17, 0.65])
+    is_digital, is_scanned = source == "digital", source == "scanner"
     contrast = rng.uniform(0.6, 1) if is_digital else log_uniform(rng, 0.22, 1)
     page, line = 1 - contrast * dark, contrast * firm
     if not is_digital:
-        page = page * _paper(size, line, papers, rng) * _lighting(size, rng)
+        page = page * _paper(size, line, papers, rng) * (0.9 if is_scanned else _lighting(size, rng))
         if rng.random() < 0.25:
             page *= 1 - _ruling(size, rng) * line * log_uniform(rng, 0.12, 0.7)
-        if rng.random() < 0.25:
+        if not is_scanned and rng.random() < 0.3:
             page *= _shadow(size, rng)
     if rng.random() < 0.55:
         page = cv2.GaussianBlur(page, (0, 0), log_uniform(rng, 0.35, 1.15))
@@ -33,7 +34,7 @@ def photograph(dark: Array, firm: float, papers: Sequence[Array], rng: Generator
         page = page + clouds(rng, size, log_uniform(rng, 1, 1.8)) * (line * page.mean() * log_uniform(rng, 0.004, 0.07))
     if rng.random() < 0.3:  # cameras sharpen, which leaves a bright halo beside each line
         page = page + rng.uniform(0.3, 1.3) * (page - cv2.GaussianBlur(page, (0, 0), rng.uniform(0.8, 2.5)))
-    if rng.random() < 0.15:  # scanners clip the paper to white
+    if is_scanned:  # scanners clip the paper to white
         page = page / np.percentile(page[::4, ::4], 55)
     return _compressed(_bytes(page), rng) if rng.random() < 0.7 else _bytes(page)
 

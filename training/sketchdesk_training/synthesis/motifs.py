@@ -205,7 +205,22 @@ def trinkets(sheet: Sheet, rng: Generator) -> None:
     folds(sheet, rng)
 
 
-MOTIFS: Sequence[Callable[[Sheet, Generator], None]] = (hair, hair, fringe, folds, folds, frames, faces, faces, faces, trinkets)
+def handwriting(sheet: Sheet, rng: Generator) -> None:
+    """Joined-up words, from two oscillations whose size and phase change with each letter (Hollerbach, 1981)."""
+    height, slant = rng.uniform(11, 18), rng.normal(0.2, 0.2)
+    for baseline in np.arange(80, SIZE, height * rng.uniform(6, 9)):
+        left = rng.uniform(0, 80)
+        while left < SIZE:
+            swings = int(rng.integers(2, 12))
+            t, knots = np.linspace(0, swings, 16 * swings), np.arange(swings + 1)
+            tall = np.interp(t, knots, rng.choice([0.6, 1, 1, 1.2, 2.6], swings + 1) * np.where(knots % 2, 1, 0.8))
+            sway, phase = (np.interp(t, knots, rng.uniform(low, high, swings + 1)) for low, high in ((0.3, 1.1), (-1.5, 1.5)))
+            word = height * (0.85 * t + sway * np.sin(np.pi * t + phase) + (1j - slant) * tall * np.cos(np.pi * t))
+            sheet.line(left + 1j * baseline + word)
+            left += height * (0.85 * swings + rng.uniform(2, 4))
+
+
+MOTIFS: Sequence[Callable[[Sheet, Generator], None]] = (hair, hair, fringe, folds, folds, frames, faces, faces, faces, trinkets, handwriting)
 
 
 def draw_motif(index: int, rng: Generator) -> Ink:

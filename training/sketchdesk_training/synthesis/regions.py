@@ -19,11 +19,13 @@ def find_regions(line_mask: Array) -> tuple[Array, Array]:
     return cv2.dilate(labels.clip(0).astype(np.uint16), np.ones((2, 2), np.uint8)), distance
 
 
-def choose_shade(labels: Array, distance: Array, rng: Generator, whole: bool) -> Array:
+def choose_shade(labels: Array, distance: Array, rng: Generator, whole: bool, spare_eyes: bool) -> Array:
     """A mask of some regions, or of the parts of them where a shadow might fall."""
     area = np.bincount(labels.ravel())
-    # A small enclosed region that is shaded is an eye, as a rule, and is inked black. So only larger ones get tone.
-    chosen = (rng.random(len(area)) < rng.uniform(0.15, 0.5)) & (area > 800)
+    chosen = rng.random(len(area)) < rng.uniform(0.2, 0.6)
+    if spare_eyes:  # a small round region that is darkly shaded is an eye, as a rule, and is inked black
+        depth = np.bincount(labels.ravel(), distance.ravel()) / np.maximum(area, 1)
+        chosen &= (area > 1000) | (area > 60 * depth**2)
     mask: Array = chosen[labels]
     if not whole:
         mask &= clouds(rng, len(labels), rng.uniform(30, 90)) > rng.uniform(-0.6, 0.6)

@@ -39,7 +39,7 @@ def random_style(rng: Generator) -> Style:
         "sketchy": (rng.uniform(0.15, 0.7), rng.uniform(1, 3.5)),
         "wild": (rng.uniform(0.5, 1.35), rng.uniform(2.5, 6.5)),
     }[manner]
-    tightest = max(4.5, 4.6 * radius, 15 * alpha)
+    tightest = max(4.5, (3.6 if is_pen else 4.6) * radius, 15 * alpha)
     return Style(
         spacing=log_uniform(rng, tightest, max(1.6 * tightest, 16)),
         alpha=alpha,
@@ -53,7 +53,7 @@ def random_style(rng: Generator) -> Style:
         unevenness=rng.uniform(0.05, 0.55),
         grain=0 if is_pen else rng.triangular(0.03, 0.2, 0.75),
         hardness=rng.random() if is_pen or radius > 1.2 else 0,
-        clutter=rng.uniform(0, 0.6) if manner == "tidy" else rng.uniform(0.1, 1),
+        clutter=rng.uniform(0.05, 0.75) if manner == "tidy" else rng.uniform(0.2, 1),
     )
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk_training.synthesis import camera, clutter, regions, targets
+from sketchdesk_training.synthesis import camera, clutter, targets
 from sketchdesk_training.synthesis.chance import log_uniform
 from sketchdesk_training.synthesis.layout import blank_layout, lay_out
 from sketchdesk_training.synthesis.library import Library
 from sketchdesk_training.synthesis.pencil import deposit, develop
 from sketchdesk_training.synthesis.roughen import roughen
+from sketchdesk_training.synthesis.shading import shade_regions, shade_solids
 from sketchdesk_training.synthesis.style import Style, published_style, random_style
 
 BLANK_PAGES = 0.03
@@ -51,9 +51,9 @@ class Synthesiser:
 
         solid = layout.solid
         if solid.any():
-            solid, blacks = _shade_solids(solid, level, style, rng)
+            solid, blacks = shade_solids(solid, level, style, rng)
             graphite = graphite + blacks
-        extras, shading = _shade_regions(line, level, style, rng)
+        extras, shading = shade_regions(line, level, style, rng)
         if not style.as_published:
             guides, dirt = _litter(layout.lines, graphite, level, style, rng)
             extras, shading = [*extras, *guides], shading + dirt
@@ -68,37 +68,6 @@ class Synthesiser:
             extra = np.maximum(extra, targets.ridge(lines, 0, self.size))
         weight = targets.along_lines(layout.lines, np.log(rough.weight), self.size)
         return Pair(page, line, solid, extra * (1 - solid), weight)
-
-
-def _shade_solids(solid: Array, level: float, style: Style, rng: Generator) -> tuple[Array, Array]:
-    """The solids that stay black in the target, and their graphite. Small ones count even when only greyed in."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((solid > 0).astype(np.uint8))
-    is_small = stats[:, cv2.CC_STAT_AREA] < 900
-    is_filled = rng.random(count) < 0.9
-    force = np.where(is_small, log_uniform(rng, 0.4, 2.5), log_uniform(rng, 1.2, 4)) * rng.uniform(0.85, 1.2, count)
-    solid = solid * is_filled[labels]
-    cover = regions.tone(solid, rng) if rng.random() < 0.7 else solid
-    if rng.random() < 0.35:
-        scribble = regions.hatch(solid, rng.uniform(1.8, 2.6) * max(style.radius, 0.8), rng)
-        cover = 0.35 * cover + 0.8 * deposit(clutter.light_marks(scribble, 1, style.radius, rng), len(solid))
-    return solid, cover * (level * force).astype(np.float32)[labels]
-
-
-def _shade_regions(line: Array, level: float, style: Style, rng: Generator) -> tuple[list[Polylines], Array]:
-    """Hatching that can be told apart stroke by stroke, and the graphite of all shading."""
-    graphite = np.zeros_like(line)
-    if rng.random() > style.clutter:
-        return [], graphite
-    labels, distance = regions.find_regions((line > 0.5).astype(np.uint8))
-    mask = regions.choose_shade(labels, distance, rng, whole=style.as_published or rng.random() < 0.35)
-    if rng.random() < 0.5:
-        return [], regions.tone(mask, rng) * min(level * log_uniform(rng, 0.08, 0.45), 0.6)
-    interval = log_uniform(rng, 2.2, 7) * max(style.radius, 0.9)
-    pressure = min(level, 1.6) * log_uniform(rng, 0.15, 0.75 if interval < 5 else 0.45)
-    layers = [regions.hatch(mask, interval, rng, 0 if style.as_published else 1) for _ in range(1 + (rng.random() < 0.2))]
-    for layer in layers:
-        graphite += deposit(clutter.light_marks(layer, pressure / len(layers), 0.85 * style.radius, rng), len(line))
-    return (layers if interval > 3 else []), graphite
 
 
 def _litter(lines: Polylines, graphite: Array, level: float, style: Style, rng: Generator) -> tuple[list[Polylines], Array]:

@@ -1,0 +1,252 @@
+"""The canvas: shows frames, and hands the pen to the current tool."""
+
+import cmath
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QTabletEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from sketchdesk.drawing.document import Layer
+from sketchdesk.drawing.ink import Ink, scaling
+from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, with_highlight
+from sketchdesk.ui.canvas.pointer import Pointer, Touch
+from sketchdesk.ui.canvas.view import View
+from sketchdesk.ui.canvas.wipe import Wipe
+from sketchdesk.ui.desk import Desk
+from sketchdesk.ui.images import qt_outline, qt_transform
+from sketchdesk.ui.tools.base import Tool
+from sketchdesk.ui.tools.eraser import Eraser
+from sketchdesk.ui.tools.hand import Hand
+
+BACKDROP = 1200  # pixels along the whole page, shown where a moved view has no frame yet
+Key = Qt.Key
+
+
+class Canvas(QWidget):
+    view_changed = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.view = desk, View()
+        lane = desk.lane()
+        self.frames, self._backdrop = Frames(self, lane), Frames(self, desk.lane())
+        self.wipe = Wipe(self, Frames(self, lane))
+        self.hand, self.eraser = Hand(self), Eraser(self)
+        self.tool: Tool = self.hand
+        self.overlays: list[Callable[[QPainter], None]] = []  # painted in page coordinates
+        self._pointer = Pointer()
+        self._dragging: Tool | None = None
+        self._preview: Scene | None = None
+        self._drying: list[tuple[int, QPainterPath, QColor]] = []
+        self._space_is_down = False
+        self._is_fitted = True
+        self._page_size = desk.document.size
+        self._backdrop_timer = QTimer(self, singleShot=True, interval=400)
+
+        self.setMinimumSize(320, 240)
+        self.setMouseTracking(True)
+        self.setTabletTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.frames.arrived.connect(self._frame_arrived)
+        self._backdrop_timer.timeout.connect(self._render_backdrop)
+        desk.opened.connect(self._start_afresh)
+        desk.rewound.connect(self.abandon_drag)
+        desk.changed.connect(self._document_changed)
+
+    @property
+    def middle(self) -> complex:
+        return complex(self.width(), self.height()) / 2
+
+    def use(self, tool: Tool) -> None:
+        self.abandon_drag()
+        self.tool = tool
+        self.setCursor(tool.cursor())
+        self.update()
+
+    def set_view(self, view: View) -> None:
+        self.view, self._is_fitted = view, False
+        self.setCursor(self.tool.cursor() if not self._dragging and not self._space_is_down else self.cursor())
+        self.render_again()
+        self.view_changed.emit()
+
+    def fit(self) -> None:
+        self.set_view(View.fitting(self.desk.document.size, (self.width(), self.height())))
+        self._is_fitted = True
+
+    def turn(self, by: complex) -> None:
+        self.set_view(self.view.turned(by, self.middle))
+
+    def preview(self, scene: Scene | None) -> None:
+        """Shows other layers than the document's, until it is given None."""
+        self._preview = scene
+        self.render_again()
+
+    def dry(self, ink: Ink) -> None:
+        """Keeps marks that were just added on the screen until a frame has them."""
+        colour = QColor(ink[0].colour)
+        colour.setAlphaF(self.desk.layer.opacity if self.desk.layer else 1)
+        self._drying.append((self.frames.serial, qt_outline(ink, 0.1 / self.view.zoom), colour))
+
+    def abandon_drag(self) -> None:
+        if self._dragging:
+            self._dragging.abandon()
+            self._dragging = None
+            self.preview(None)
+
+    def render_again(self) -> None:
+        ratio = self.devicePixelRatioF()
+        matrix, size = self.view.matrix * ratio, (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
+        self.frames.request(self._preview or self._scene(), matrix, size)
+        self.wipe.request(matrix, size)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self.palette().color(QPalette.ColorRole.Dark))
+            to_screen, page = qt_transform(self.view.matrix), QRectF(0, 0, *self.desk.document.size)
+            painter.setTransform(to_screen)
+            painter.setClipRect(page)
+            frame = self.frames.frame
+            seen = to_screen.inverted()[0].mapRect(QRectF(event.rect())) & page
+            if not frame or not QRectF(frame.image.rect()).adjusted(-1, -1, 1, 1).contains(frame.to_page.inverted()[0].mapRect(seen)):
+                painter.fillRect(page, Qt.GlobalColor.white)
+                self.draw_frame(painter, self._backdrop.frame)
+            self.draw_frame(painter, frame)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for _, path, colour in self._drying:
+                painter.fillPath(path, colour)
+            self.wipe.show(painter)
+            for overlay in self.overlays:
+                painter.setTransform(to_screen)
+                overlay(painter)
+            painter.resetTransform()
+            (self._dragging or self.tool).paint(painter)
+
+    def draw_frame(self, painter: QPainter, frame: Frame | None) -> None:
+        if frame:
+            painter.setTransform(frame.to_page, combine=True)
+            painter.drawImage(0, 0, frame.image)
+            painter.setTransform(qt_transform(self.view.matrix))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit() if self._is_fitted else self.render_again()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QTabletEvent | QMouseEvent):
+            event.accept()  # or Qt would send the pen again as a mouse
+            for touch in self._pointer.read(event):
+                self._handle(touch)
+            return True
+        if isinstance(event, QNativeGestureEvent):
+            by = {Qt.NativeGestureType.ZoomNativeGesture: 1 + event.value(), Qt.NativeGestureType.RotateNativeGesture: degrees(event.value())}
+            self.set_view(self.view.turned(by.get(event.gestureType(), 1) or 1, _point(event.position())))
+            return True
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.render_again()
+        return super().event(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A wheel zooms, and two fingers on a trackpad pan."""
+        notches, held = (event.angleDelta().y() or event.angleDelta().x()) / 120, event.modifiers()
+        if held & Qt.KeyboardModifier.AltModifier:
+            self.set_view(self.view.turned(degrees(15 * notches), _point(event.position())))
+        elif held & Qt.KeyboardModifier.ControlModifier or (event.pixelDelta().isNull() and not held and not event.angleDelta().x()):
+            self.set_view(self.view.turned(1.2**notches, _point(event.position())))
+        else:
+            self.set_view(self.view.panned(_point(QPointF(event.pixelDelta())) or 60 * notches))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        arrows: dict[int, complex] = {Key.Key_Left: 1, Key.Key_Right: -1, Key.Key_Up: 1j, Key.Key_Down: -1j}
+        if event.key() == Key.Key_Space:
+            self._hold_space(True)
+        elif event.key() in arrows:
+            self.set_view(self.view.panned(60 * arrows[event.key()]))
+        else:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Key.Key_Space and not event.isAutoRepeat():
+            self._hold_space(False)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._hold_space(False)
+        for touch in self._pointer.release():
+            self._handle(touch)
+
+    def _hold_space(self, is_down: bool) -> None:
+        self._space_is_down = is_down
+        self.setCursor((self.hand if is_down else self.tool).cursor())
+
+    def _handle(self, touch: Touch) -> None:
+        touch = replace(touch, page=self.view.to_page(touch.screen))
+        if touch.phase == "press":
+            self.setFocus()
+            self._dragging = self._tool_for(touch)
+            self._dragging.press(touch)
+        elif touch.phase == "hover":
+            self.setCursor(self._tool_for(touch).cursor(touch))
+        elif touch.phase == "drag" and self._dragging:
+            self._dragging.drag(touch)
+        elif self._dragging:
+            tool, self._dragging = self._dragging, None
+            tool.lift(touch)
+            if self._preview:
+                self.preview(None)
+            self.update()
+
+    def _tool_for(self, touch: Touch) -> Tool:
+        if self._space_is_down or touch.button in (Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton):
+            return self.hand
+        return self.wipe if self.wipe.is_under(touch) else self.eraser if touch.is_eraser else self.tool
+
+    def _scene(self) -> Scene:
+        layers, selected = self.desk.document.layers, self.desk.selection.marks
+        return lambda: with_highlight(layers, selected)
+
+    def _start_afresh(self) -> None:
+        self.abandon_drag()
+        self.frames.forget()
+        self._backdrop.forget()
+        self._drying.clear()
+        self.fit()
+
+    def _document_changed(self) -> None:
+        resized, self._page_size = self._page_size != self.desk.document.size, self.desk.document.size
+        self.fit() if resized else self.render_again()
+        self._backdrop_timer.start()
+
+    def _render_backdrop(self) -> None:
+        document = self.desk.document
+        zoom = min(BACKDROP / max(document.size), 1)
+        size = math.ceil(document.size[0] * zoom), math.ceil(document.size[1] * zoom)
+        self._backdrop.request(lambda: document.layers, scaling(zoom, zoom), size)
+
+    def _frame_arrived(self) -> None:
+        self._drying = [wet for wet in self._drying if self.frames.frame and wet[0] > self.frames.frame.serial]
+        self.update()
+
+
+def degrees(angle: float) -> complex:
+    return cmath.rect(1, math.radians(angle))
+
+
+def _point(point: QPointF) -> complex:
+    return complex(point.x(), point.y())

@@ -1,0 +1,43 @@
+"""Starts the application."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.ui.system_libraries import check_system_libraries
+
+
+def launch(file: Path | None) -> int:
+    check_system_libraries()
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise SketchDeskError("there is no screen to open the window on; `sketchdesk --help` lists the commands that need none")
+    from PySide6.QtWidgets import QApplication
+
+    from sketchdesk.ui.window import Window
+
+    application = QApplication(sys.argv[:1])
+    prepare_process()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window()
+    window.show()
+    window.greet(file)
+    return application.exec()
+
+
+def prepare_process() -> None:
+    from PySide6.QtCore import Qt
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from sketchdesk_resources import APP_ICON
+
+    QApplication.setApplicationName("SketchDesk")
+    QApplication.setDesktopFileName("sketchdesk")
+    QApplication.setWindowIcon(QIcon(str(APP_ICON)))
+    # Qt would merge pen events that arrive together, which turns quick curves into polygons.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressTabletEvents, False)
+    # The GUI thread takes the interpreter's lock many times a frame, and by default waits 5 ms each time a job holds it.
+    sys.setswitchinterval(0.0002)

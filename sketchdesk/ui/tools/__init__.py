@@ -1,0 +1,1 @@
+"""What a drag on the canvas does. One module for each tool."""

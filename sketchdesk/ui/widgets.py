@@ -1,0 +1,135 @@
+"""Small controls that the panels and dialogs share."""
+
+import math
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QLabel, QLineEdit, QPushButton, QSlider, QToolButton, QWidget
+
+STEPS = 100
+
+
+def note(text: str = "", wrap: bool = True) -> QLabel:
+    """Always plain text, since it may hold a name that the user chose."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label.setProperty("quiet", True)
+    return label
+
+
+def button(text: str, clicked: Callable[[], object], primary: bool = False) -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setProperty("primary", primary)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def action_button(action: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolButtonIconOnly) -> QToolButton:
+    made = QToolButton(toolButtonStyle=style)
+    made.setDefaultAction(action)
+    return made
+
+
+def row(*widgets: QWidget | None) -> QWidget:
+    """None is a stretch."""
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        layout.addWidget(widget) if widget else layout.addStretch()
+    return holder
+
+
+class Choice(QComboBox):
+    """Shows labels and answers with their keys. Setting its value emits nothing."""
+
+    def __init__(self, labels: Mapping[str, str]) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.offer(labels)
+
+    def offer(self, labels: Mapping[str, str]) -> None:
+        before = self.value
+        with QSignalBlocker(self):
+            self.clear()
+            for key, label in labels.items():
+                self.addItem(label, key)
+        self.value = before
+
+    @property
+    def value(self) -> str:
+        return str(self.currentData() or "")
+
+    @value.setter
+    def value(self, key: str) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(max(self.findData(key), 0))
+
+
+class Slider(QWidget):
+    """A slider with its value beside it. A range that starts above 0 is logarithmic. Setting its value emits nothing."""
+
+    moved = Signal(float)
+
+    def __init__(self, tip: str, low: float = 0, high: float = 1, unit: str = " px") -> None:
+        super().__init__(toolTip=tip)
+        self.gesture = object()  # stays the same during one drag
+        self._low, self._high, self._unit = low, high, unit
+        self.bar = QSlider(Qt.Orientation.Horizontal, maximum=STEPS, pageStep=10)
+        self._text = QLabel(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._text.setFixedWidth(self.fontMetrics().horizontalAdvance("88.8 px" if low else "100%") + 2)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.bar)
+        layout.addWidget(self._text)
+        self.bar.sliderPressed.connect(self._begin_gesture)
+        self.bar.valueChanged.connect(self._moved)
+        self.value = low
+
+    @property
+    def value(self) -> float:
+        return self._value
+
+    @value.setter
+    def value(self, value: float) -> None:
+        self._value = value = min(max(value, self._low), self._high)
+        share = math.log(value / self._low, self._high / self._low) if self._low else value / self._high
+        with QSignalBlocker(self.bar):
+            self.bar.setValue(round(STEPS * share))
+        self._text.setText(f"{value:.{int(value < 10)}f}{self._unit}" if self._low else f"{value:.0%}")
+
+    def _begin_gesture(self) -> None:
+        self.gesture = object()
+
+    def _moved(self, step: int) -> None:
+        self.value = self._low * (self._high / self._low) ** (step / STEPS) if self._low else self._high * step / STEPS
+        self.moved.emit(self.value)
+
+
+class FolderField(QWidget):
+    changed = Signal()
+
+    def __init__(self, hint: str) -> None:
+        super().__init__()
+        self.text = QLineEdit(placeholderText=hint, toolTip=hint)
+        browse = QToolButton(text="…", toolTip="Choose a folder")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.text)
+        layout.addWidget(browse)
+        browse.clicked.connect(self._browse)
+        self.text.textChanged.connect(self.changed)
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.text.text()).expanduser() if self.text.text().strip() else None
+
+    @path.setter
+    def path(self, path: Path | None) -> None:
+        self.text.setText(str(path or ""))
+
+    def _browse(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self, self.text.placeholderText(), self.text.text()):
+            self.path = Path(chosen)
