@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +14,9 @@ if TYPE_CHECKING:
 
     from sketchdesk.cleanup.result import Cleaned
     from sketchdesk.drawing.arrays import Array
+    from sketchdesk.translation.result import Translated
 
-__all__ = ["SketchDeskError", "clean"]
+__all__ = ["SketchDeskError", "clean", "translate"]
 
 
 def clean(
@@ -46,3 +48,20 @@ def clean(
     else:
         rough = scan.scan_of_opened(source) if isinstance(source, Image.Image) else scan.scan_of_array(np.asarray(source))
     return request.run(rough, CancelToken())
+
+
+def translate(
+    source: str | os.PathLike[str] | Array | Sequence[Any],
+    to: str,
+    *,
+    model: str | os.PathLike[str] = "doodles",
+    freedom: float = 0.5,
+    seed: int = 0,
+) -> Translated:
+    """Redraw as the word `to` every drawing in a stroke file, or one given as stroke-5 or as lists of (x, y) points."""
+    from sketchdesk.formats.stroke_files import read_sketches
+    from sketchdesk.translation.result import Translated, sketch_of, translate_all
+
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    sketches = list(read_sketches(path)) if path else [sketch_of(source)]
+    return Translated(translate_all(sketches, to, os.fspath(model), freedom, seed), path)

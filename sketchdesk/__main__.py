@@ -6,9 +6,11 @@ from pathlib import Path
 import click
 
 from sketchdesk.cli.clean import clean
+from sketchdesk.cli.evaluate import evaluate
 from sketchdesk.cli.models import models
 from sketchdesk.cli.train import train
-from sketchdesk.errors import SketchDeskError
+from sketchdesk.cli.translate import translate
+from sketchdesk.errors import Cancelled, SketchDeskError
 
 
 class _WindowByDefault(click.Group):
@@ -33,7 +35,7 @@ def window(file: Path | None) -> None:
 @click.group(
     "sketchdesk",
     cls=_WindowByDefault,
-    commands=[clean, models, train],
+    commands=[clean, translate, train, evaluate, models],
     invoke_without_command=True,
     subcommand_metavar="[FILE | COMMAND [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -52,6 +54,8 @@ def main(arguments: list[str] | None = None) -> None:
     except SketchDeskError as error:
         click.echo(f"sketchdesk: {error}", err=True)
         sys.exit(1)
+    except Cancelled:
+        sys.exit("sketchdesk: stopped")
 
 
 if __name__ == "__main__":

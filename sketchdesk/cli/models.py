@@ -6,10 +6,12 @@ from sketchdesk.errors import SketchDeskError
 
 
 @click.command()
-def models() -> None:
+@click.option("--words", is_flag=True, help="List the words that each translation model draws.")
+def models(words: bool) -> None:
     """List the installed models, with their cards."""
     from sketchdesk.models.card import read_card
     from sketchdesk.models.registry import installed_models, user_models
+    from sketchdesk.translation.words import words_of
 
     for name, path in installed_models().items():
         try:
@@ -22,4 +24,6 @@ def models() -> None:
         for label, text in (("Data", card.data), ("Credits", card.credits), ("Command", card.command), ("Training", figures)):
             if text:
                 click.echo(click.wrap_text(text, 100, f"  {label:<10}", " " * 12))
+        if words and card.task == "translate":
+            click.echo(click.wrap_text(", ".join(words_of(path)), 100, f"  {'Words':<10}", " " * 12))
     click.echo(f"\nModel files in {user_models()} are listed too.")

@@ -11,6 +11,7 @@ from sketchdesk.cli.options import PATH, Number, device_option
 from sketchdesk.cli.progress import watching
 from sketchdesk.errors import Cancelled, SketchDeskError
 from sketchdesk_training.cleanup.presets import PRESETS as CLEANUP_PRESETS
+from sketchdesk_training.cycle_gan.presets import PRESETS as GAN_PRESETS
 from sketchdesk_training.loop.job import Budget, Job
 
 
@@ -55,6 +56,16 @@ def cleanup(job: Job, lines: Path, roughs: Path | None) -> Path:
     from sketchdesk_training.cleanup.pipeline import train_cleanup
 
     return train_cleanup(lines, roughs, job)
+
+
+@trainer(GAN_PRESETS)
+@click.argument("first", metavar="A", type=PATH)
+@click.argument("second", metavar="B", type=PATH)
+def translate(job: Job, first: Path, second: Path) -> Path:
+    """Train a Cycle Sketch GAN between two subjects. A and B are stroke files or folders, named after their words."""
+    from sketchdesk_training.cycle_gan.pipeline import train_translation
+
+    return train_translation(first, second, job)
 
 
 @trainer()

@@ -108,3 +108,22 @@ class Polylines:
         """The angle through which each line turns at each point, between the points `reach` either side."""
         here = self.positions
         return np.abs(np.angle((here[self.neighbours(reach)] - here) * (here - here[self.neighbours(-reach)]).conj()))
+
+    def cut(self, runs: Array) -> "Polylines":
+        """Parts of lines, with all their own points. A run is a line, and the shares of its length to start and end at."""
+        line = runs[:, 0].astype(np.intp)
+        low, high = (runs[:, column] * self.lengths[line] for column in (1, 2))
+        run, place = ragged_range(self.counts[line])
+        arc = self.arc[self.first[line][run] + place]
+        inner = (arc > low[run]) & (arc < high[run])
+        has_length = high > low
+        owner = np.concatenate([np.arange(len(line)), run[inner], np.flatnonzero(has_length)])
+        points = np.concatenate([self.at(line, low), self.points[(self.first[line][run] + place)[inner]], self.at(line, high)[has_length]])
+        return Polylines(points[np.argsort(owner, kind="stable")], np.bincount(owner, minlength=len(line)))
+
+    def drawn_shares(self, share: float) -> Array:
+        """How much of each line is there when `share` of the whole length has been drawn, in order."""
+        lengths = self.lengths + 1e-9
+        ends = np.cumsum(lengths)
+        shares: Array = np.where(share >= 1, 1, (1 + (share * ends[-1] - ends) / lengths).clip(0, 1))
+        return shares

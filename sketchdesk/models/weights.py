@@ -24,6 +24,11 @@ def save_model(path: Path, network: nn.Module, card: ModelCard) -> None:
         stream.write(safetensors.torch.save({name: tensor.cpu().contiguous() for name, tensor in weights.items()}, card.metadata()))
 
 
+def rewrite_card(path: Path, card: ModelCard) -> None:
+    with atomic_write(path) as stream:
+        stream.write(safetensors.torch.save(safetensors.torch.load(read_bytes(path)), card.metadata()))
+
+
 def load_network(path: Path, kind: Callable[..., Network]) -> Network:
     """The card's architecture holds the arguments of `kind`."""
     sizes = {key: value for key, value in read_card(path).architecture.items() if key != "name"}

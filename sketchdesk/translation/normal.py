@@ -4,11 +4,16 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+import shapely
 
-from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.arrays import Array, as_columns, ragged_range, unit
+from sketchdesk.drawing.curves import bernstein
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.shapes import line_strings
 
 TOLERANCE = 0.012  # of the drawing's size
+NEAR = 0.035  # of the drawing's size; lines this close count as the same
+SHARPEST_BEND = np.radians(58)  # a sharper turn is a corner
 
 
 @dataclass(frozen=True)
@@ -38,14 +43,19 @@ def within_points(lines: Polylines, most: int) -> Polylines:
     """A normalised drawing, simplified until it has `most` points at most. It is never cut short."""
     if 2 * len(lines) > most:
         lines = lines.select(np.argsort(np.argsort(-lines.lengths, kind="stable")) < most // 2)
-    strokes, tolerance = [points.astype(np.float32) for points in lines.split()], TOLERANCE
-    while sum(map(len, simple := [_simplified(points, tolerance) for points in strokes])) > most:
+    tolerance = TOLERANCE
+    while len((simple := simplified(lines, tolerance)).points) > most:
         tolerance *= 1.3
-    return Polylines.of(simple)
+        if tolerance > 2:  # closed loops keep a third point at any tolerance
+            return lines.resampled(1e9)
+    return simple
 
 
-def _simplified(points: Array, tolerance: float) -> Array:
-    return points if len(points) < 3 else cv2.approxPolyDP(points, tolerance, closed=False)[:, 0]
+def simplified(lines: Polylines, tolerance: float) -> Polylines:
+    if not len(lines):
+        return lines
+    fewer = shapely.simplify(line_strings(lines), tolerance, preserve_topology=False)
+    return Polylines(shapely.get_coordinates(fewer), shapely.get_num_coordinates(fewer).astype(np.intp))
 
 
 def picture(lines: Polylines, side: int) -> Array:
@@ -56,3 +66,43 @@ def picture(lines: Polylines, side: int) -> Array:
         strokes = [points if len(points) > 1 else points.repeat(2, 0) for points in Polylines(sixteenths, lines.counts).split()]
         cv2.polylines(canvas, strokes, False, 255, 1, cv2.LINE_AA, 4)
     return canvas
+
+
+def begun(lines: Polylines, share: float) -> Polylines:
+    """The drawing as it stood with `share` of its length drawn."""
+    shares = lines.drawn_shares(share)
+    return lines.cut(np.column_stack([np.arange(len(lines)), np.zeros(len(lines)), shares])[shares > 0])
+
+
+def evenly(lines: Polylines, count: int) -> tuple[Array, Array]:
+    """`count` points at equal steps through the whole drawing, and the vector of the step at each."""
+    ends = np.cumsum(lines.lengths + 1e-6)
+    step = ends[-1] / count
+    travelled = (np.arange(count) + 0.5) * step
+    line = np.searchsorted(ends, travelled)
+    along = travelled - (ends - lines.lengths)[line]
+    return lines.at(line, along), lines.at(line, along + step / 2) - lines.at(line, along - step / 2)
+
+
+def rounded(lines: Polylines) -> Polylines:
+    """Curves through the points of a coarse polyline, but for its corners and long straights."""
+    here, before, after = lines.positions, lines.neighbours(-1), lines.neighbours(1)
+    arriving, leaving = here - here[before], here[after] - here
+    is_smooth = (lines.turns() < SHARPEST_BEND) & (arriving != 0) & (leaving != 0)
+    # The longer of two steps is more likely to be straight, so the tangent stays nearer to it.
+    tangent = unit(arriving + leaving)
+    reach = np.minimum(np.abs(leaving), 0.25) / 3
+    handles = (here, here + reach * np.where(is_smooth, tangent, unit(leaving)), here[after] - reach * np.where(is_smooth[after], tangent[after], unit(leaving)), here[after])
+    point, place = ragged_range(np.where(leaving == 0, 1, np.ceil(np.abs(leaving) / 0.03)).astype(np.intp))
+    weights = bernstein(place / np.bincount(point)[point])
+    curved = sum(weight * handle[point] for weight, handle in zip(weights, handles, strict=True))
+    return Polylines(as_columns(np.asarray(curved)), np.bincount(lines.owner[point]))
+
+
+def share_kept(source: Polylines, result: Polylines) -> float:
+    """The share of the source's length that lies within `NEAR` of its size from the result."""
+    if not len(result):
+        return 0
+    points = shapely.points(evenly(source, 200)[0])
+    drawn = shapely.multilinestrings(line_strings(result))
+    return float(np.mean(shapely.distance(points, drawn) <= NEAR * Frame.around(source).size))

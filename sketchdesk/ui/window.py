@@ -191,11 +191,12 @@ class Window(QMainWindow):
         self.tabs.setMinimumWidth(PANEL_WIDTH)
         docks = [self._dock("Studio", self.tabs), self._dock("Layers", self.layers)]
         self.resize(1280, 700)
-        self.resizeDocks(docks, [450, 160], Qt.Orientation.Vertical)
-        self.resizeDocks(docks, [PANEL_WIDTH] * 2, Qt.Orientation.Horizontal)
         self.menus.submenus["&Panels"].addActions([part.toggleViewAction() for part in (*docks, *self.menus.bars.values())])
-        self.restoreGeometry(QByteArray.fromHex(self.desk.settings.geometry.encode()))
-        self.restoreState(QByteArray.fromHex(self.desk.settings.layout.encode()))
+        if self.desk.settings.layout:
+            self.restoreGeometry(QByteArray.fromHex(self.desk.settings.geometry.encode()))
+            self.restoreState(QByteArray.fromHex(self.desk.settings.layout.encode()))
+        else:  # docks can be sized only once they are shown
+            QTimer.singleShot(0, self, lambda: self.resizeDocks(docks, [450, 160], Qt.Orientation.Vertical))
 
     def _dock(self, title: str, widget: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)

@@ -58,9 +58,3 @@ def distorted(lines: Polylines, amount: float, rng: Generator) -> Polylines:
     """Stretched by about `amount`, and sheared and turned by less."""
     change = np.eye(2) + amount * rng.standard_normal((2, 2)).clip(-2, 2) * [[1, 0.4], [0.4, 1]]
     return Polylines(lines.points @ change, lines.counts)
-
-
-def begun(lines: Polylines, share: float) -> Polylines:
-    """The drawing as it stood with `share` of its length drawn."""
-    travelled = lines.arc + (np.cumsum(lines.lengths) - lines.lengths)[lines.owner]
-    return lines.runs((travelled <= share * travelled[-1]) | (np.arange(len(travelled)) < 2))

@@ -8,9 +8,9 @@ from torch.nn import functional
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.models.recogniser import Recogniser
-from sketchdesk.translation.normal import picture
+from sketchdesk.translation.normal import begun, picture
 from sketchdesk.translation.recognition import recognise
-from sketchdesk_training.corpus import Subject, begun, distorted
+from sketchdesk_training.corpus import Subject, distorted
 from sketchdesk_training.loop.descent import Descent
 
 BATCH = 192

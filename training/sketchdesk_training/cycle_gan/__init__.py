@@ -1,0 +1,1 @@
+"""Trains Cycle Sketch GAN between two subjects."""

@@ -1,0 +1,1 @@
+"""Measures models on drawings that they never trained on."""
