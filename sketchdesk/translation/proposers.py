@@ -1,25 +1,26 @@
 """Where the drawings that a translation picks from come from: one class for each kind of model."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
 import torch
 
-from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.arrays import Array, as_complex
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.stroke5 import from_states, from_stroke5, to_stroke5
 from sketchdesk.models.cycle_gan import CycleSketchGan
 from sketchdesk.models.doodler import GRID, Doodler
 from sketchdesk.translation.fitting import Fit, Shapes
-from sketchdesk.translation.normal import normalised, rounded, within_points
+from sketchdesk.translation.normal import NEAR, evenly, normalised, rounded, within_points
 from sketchdesk.translation.recognition import recognise
 
 DRAWN, CLEAREST = 256, 64  # drawings of a word that are generated, and those of them that are used
 TEMPERATURE = 0.7
 PROPOSALS = 16
 STEADINESS = 0.08  # merit that the last result's shape gets for staying
-GAN_SAMPLES = 24
+GAN_SAMPLES = 64
 
 
 class Proposer(Protocol):
@@ -66,7 +67,7 @@ class DoodleProposer:
 
 
 class GanProposer:
-    """The first proposal is the paper's single noise-free pass. The others see the source stretched and reordered."""
+    """The first sample is the paper's noise-free pass. Others see it stretched, shifted, mirrored and reordered."""
 
     def __init__(self, network: CycleSketchGan, samples: int = GAN_SAMPLES) -> None:
         self.words, self._network, self._samples = network.words, network, samples
@@ -78,13 +79,20 @@ class GanProposer:
     def propose(self, source: Polylines, word: str, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
         network, rng, target = self._network, np.random.default_rng(seed), self.words.index(word)
         simple = within_points(source, network.points)
-        stretches = np.exp(rng.uniform(-0.22, 0.22, (self._samples, 2)))
-        stretches[0] = 1
-        inputs = np.stack([to_stroke5(simple if index % 2 == 0 else reordered(simple, rng), network.points) for index in range(self._samples)])
-        inputs[..., :2] *= stretches[:, None] / network.scales[1 - target]
-        outputs = network.into[target](torch.tensor(inputs).to(next(network.parameters()))).sample(None).double().cpu().numpy()
-        outputs[..., :2] *= network.scales[target] / stretches[:, None]
-        return [Fit(index, rounded(lines), 0) for index, moves in enumerate(outputs) if len(lines := from_stroke5(moves))]
+        stretches, shifts = np.exp(rng.normal(0, 0.11, (self._samples, 2))), rng.normal(0, 0.045, (self._samples, 2))
+        stretches[0], shifts[0] = 1, 0
+        mirrors = np.column_stack([np.where(np.arange(self._samples) % 3 == 2, -1, 1), np.ones(self._samples)])
+        inputs = np.stack([to_stroke5(reordered(simple, rng) if index % 2 else simple, network.points) for index in range(self._samples)])
+        inputs[..., :2] *= stretches[:, None]
+        inputs[:, 0, :2] += shifts
+        inputs[..., :2] *= mirrors[:, None] / network.scales[1 - target]
+        outputs = network.into[target](torch.tensor(inputs, dtype=torch.float32)).sample(None).double().numpy()
+        outputs[..., :2] *= mirrors[:, None] * network.scales[target]
+        drawn = [(index, lines) for index, moves in enumerate(outputs) if len(lines := from_stroke5(moves))]
+        probes = as_complex(evenly(source, 48)[0])[:, None]
+        fits = [Fit(index, lines, float(np.mean(np.abs(probes - lines.resampled(0.025).positions).min(1) < 1.2 * NEAR))) for index, lines in drawn]
+        best = sorted(fits, key=lambda fit: -fit.merit - STEADINESS * (earlier is not None and fit.index == earlier.index))[:PROPOSALS // 2]
+        return [replace(fit, lines=rounded(fit.lines)) for fit in best]
 
 
 def reordered(lines: Polylines, rng: np.random.Generator) -> Polylines:

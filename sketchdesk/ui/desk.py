@@ -32,7 +32,6 @@ class Desk(QObject):
     changed = Signal()  # anything here
     opened = Signal()  # another document
     rewound = Signal()  # by undo or redo
-    drew = Signal()  # a pen stroke was added
     said = Signal(str)  # a passing remark, for the status bar
     warned = Signal(str)  # something that the user must see
     work_changed = Signal()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QMessageBox, QScrollArea, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QMessageBox, QScrollArea, QSizePolicy, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
 from sketchdesk.drawing.document import Layer
 from sketchdesk.ui import clipboard
@@ -24,6 +24,7 @@ from sketchdesk.ui.panels.clean import CleanPanel
 from sketchdesk.ui.panels.layers import LayersPanel
 from sketchdesk.ui.panels.status import Status
 from sketchdesk.ui.panels.tool_options import ToolOptions
+from sketchdesk.ui.panels.translate import TranslatePanel
 from sketchdesk.ui.panels.welcome import Welcome
 from sketchdesk.ui.recovery import Recovery
 from sketchdesk.ui.straightening import Straightener
@@ -33,8 +34,9 @@ from sketchdesk.ui.tools.brush import Brush
 from sketchdesk.ui.tools.pen import Pen
 from sketchdesk.ui.tools.reshape import Reshape
 from sketchdesk.ui.tools.select import Select
+from sketchdesk.ui.translating import Translating
 
-PANEL_WIDTH = 310
+PANEL_WIDTH = 320
 
 
 class Window(QMainWindow):
@@ -65,6 +67,8 @@ class Window(QMainWindow):
         actions = self.menus.actions
         self.banner, self.welcome, self.tool_options = Banner(), Welcome(actions), ToolOptions(desk, actions)
         self.clean_panel, self.layers = CleanPanel(desk, self.cleaner, actions), LayersPanel(desk, actions)
+        self.translating = Translating(desk, self.cleaner)
+        self.translate_panel = TranslatePanel(self.translating, canvas, self.files)
         self.status = Status(canvas, self.files.writing)
         self._lay_out()
 
@@ -120,6 +124,7 @@ class Window(QMainWindow):
         self.setStyleSheet(STYLE)  # its colours are looked up only when it is set
         self.menus.paint_icons()
         self.layers.refresh(force=True)
+        self.translate_panel.player.paint_icons()
 
     def start_blank_page(self) -> None:
         self.files.when_safe(lambda: self.desk.open(replace(usual_page(), layers=(Layer("Pen"),)), "Untitled"))
@@ -174,6 +179,7 @@ class Window(QMainWindow):
         self._middle.addWidget(self.welcome)
         self._middle.addWidget(self.canvas)
         centre = QWidget()
+        centre.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -184,7 +190,7 @@ class Window(QMainWindow):
         self.menus.bars["top"].addWidget(self.tool_options)
 
         self.tabs = QTabWidget(documentMode=True)
-        for title, panel in (("Clean", self.clean_panel),):
+        for title, panel in (("Clean", self.clean_panel), ("Translate", self.translate_panel)):
             scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
             scroller.setWidget(panel)
             self.tabs.addTab(scroller, title)
@@ -196,7 +202,8 @@ class Window(QMainWindow):
             self.restoreGeometry(QByteArray.fromHex(self.desk.settings.geometry.encode()))
             self.restoreState(QByteArray.fromHex(self.desk.settings.layout.encode()))
         else:  # docks can be sized only once they are shown
-            QTimer.singleShot(0, self, lambda: self.resizeDocks(docks, [450, 160], Qt.Orientation.Vertical))
+            for sizes, way in (([450, 160], Qt.Orientation.Vertical), ([PANEL_WIDTH] * 2, Qt.Orientation.Horizontal)):
+                QTimer.singleShot(0, self, partial(self.resizeDocks, docks, sizes, way))
 
     def _dock(self, title: str, widget: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)
@@ -211,6 +218,7 @@ class Window(QMainWindow):
         self.setWindowModified(desk.is_modified)
         self._middle.setCurrentWidget(self.canvas if desk.has_page else self.welcome)
         self.tool_options.setEnabled(desk.has_page)
+        self.translate_panel.setEnabled(desk.has_page)
         if desk.selection.marks and self.tool_name not in ("rectangle", "lasso", "hand"):
             self.use_tool("rectangle")  # after a paste, or Select All
         self.menus.refresh()

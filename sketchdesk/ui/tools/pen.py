@@ -51,7 +51,6 @@ class Pen(Tool):
         stroke = pen_stroke(samples, self.desk.pen, self._view.zoom)
         self.desk.add_marks((stroke,), "Draw")
         self.canvas.dry((stroke,))
-        self.desk.drew.emit()
 
     def abandon(self) -> None:
         self._touches = None

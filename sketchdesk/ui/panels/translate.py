@@ -1,0 +1,167 @@
+"""The Translate panel."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QHideEvent, QIcon, QPainter, QPixmap, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
+
+from sketchdesk.drawing.playback import Playback
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.formats.animation import write_animation
+from sketchdesk.models.registry import models_for
+from sketchdesk.translation.words import find_word, words_of
+from sketchdesk.ui.canvas.canvas import Canvas
+from sketchdesk.ui.files import Files
+from sketchdesk.ui.images import qt_transform
+from sketchdesk.ui.panels.player import Player, Tracing, frame_within
+from sketchdesk.ui.theme import ACCENT
+from sketchdesk.ui.translating import VARIATIONS, Translating
+from sketchdesk.ui.widgets import Choice, Slider, button, note, row
+
+THUMBNAIL = 44
+
+
+class TranslatePanel(QWidget):
+    def __init__(self, translating: Translating, canvas: Canvas, files: Files) -> None:
+        super().__init__()
+        self._translating, self._canvas, self._files = translating, canvas, files
+        self._words: list[str] = []
+        self.word = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=20)
+        search, completer = self.word.lineEdit(), self.word.completer()
+        assert search and completer
+        search.setPlaceholderText("Redraw it as…")
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        self.live = QCheckBox("Live", checked=True, toolTip="Translate after each stroke")
+        translating.is_live = True
+        self.guess, self.player, self.model = note(wrap=False), Player(), Choice({})
+        self.model.setToolTip("The model")
+        self.freedom = Slider("From keeping as much of your drawing as it can, to drawing the word its own way")
+        self.freedom.value = translating.freedom
+        self.variations = [QToolButton(checkable=True, autoExclusive=True, iconSize=QSize(THUMBNAIL, THUMBNAIL)) for _ in range(VARIATIONS)]
+        self.more = QToolButton(text="More", toolTip="Make other variations")
+        self.translate = button("Translate", self._word_chosen)
+        self.apply = button("Apply", translating.apply, primary=True)
+        self.apply.setToolTip("Put the result on a layer of its own")
+        self.export = QPushButton("Export")
+        exports = QMenu(self)
+        for suffix, name in (("gif", "GIF"), ("svg", "Animated SVG")):
+            exports.addAction(f"{name}…", partial(self._export, suffix, name))
+        self.export.setMenu(exports)
+
+        layout = QVBoxLayout(self)
+        layout.setSpacing(5)
+        target = row(self.word, self.live)
+        target.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        for widget in (target, self.guess, self.player, row(*self.variations, self.more)):
+            layout.addWidget(widget, widget is self.player)
+        layout.addWidget(row(note("Faithful", False), self.freedom.bar, note("Free", False), self.model))
+        layout.addWidget(row(self.translate, self.export, self.apply))
+
+        self.word.activated.connect(self._word_chosen)
+        search.returnPressed.connect(self._word_chosen)
+        self.model.currentIndexChanged.connect(self._model_chosen)
+        self.live.toggled.connect(self._set_live)
+        self.freedom.moved.connect(self._set_freedom)
+        self.more.clicked.connect(translating.shuffle)
+        for index, variation in enumerate(self.variations):
+            variation.clicked.connect(lambda _, index=index: translating.choose(index))
+        translating.shown.connect(self._show)
+        translating.guessed.connect(lambda words: self.guess.setText(f"Looks like: {', '.join(words)}" if words else ""))
+        self.player.moved.connect(self._repaint_overlay)
+        canvas.overlays.append(self._paint_overlay)
+        self._overlaid = QRectF()
+        self._show(0)
+
+    def list_models(self) -> None:
+        names = models_for("translate")
+        self.model.offer({name: name for name in names})
+        self.model.value = self._translating.model
+        self._list_words()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.list_models()
+        self._translating.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._translating.watch(False)
+        self._canvas.update()
+
+    def _list_words(self) -> None:
+        translating = self._translating
+        translating.model = self.model.value
+        try:
+            self._words = sorted(words_of(translating.model), key=str.casefold)
+        except SketchDeskError as error:
+            self._words = []
+            self._canvas.desk.warned.emit(str(error))
+        if translating.word not in self._words:
+            translating.word = self._words[-1] if len(self._words) == 2 else ""
+        with QSignalBlocker(self.word):
+            self.word.clear()
+            self.word.addItems(self._words)
+            self.word.setCurrentIndex(self.word.findText(translating.word))
+
+    def _model_chosen(self) -> None:
+        self._list_words()
+        self._translating.translate()
+
+    def _word_chosen(self) -> None:
+        if not self.word.currentText().strip():
+            self.word.setFocus()
+            self.word.showPopup()
+            return
+        try:
+            self._translating.word = find_word(self.word.currentText(), self._words)
+        except SketchDeskError as error:
+            self._canvas.desk.warned.emit(str(error).capitalize().replace("`sketchdesk models --words` lists", "the list shows"))
+            return
+        self.word.setCurrentText(self._translating.word)
+        self._canvas.setFocus()
+        self._translating.translate()
+
+    def _set_live(self, is_live: bool) -> None:
+        self._translating.is_live = is_live
+        if is_live:
+            self._translating.translate()
+
+    def _set_freedom(self, freedom: float) -> None:
+        self._translating.freedom = freedom
+        self._translating.translate()
+
+    def _show(self, start: float) -> None:
+        preview, chosen = self._translating.preview, self._translating.chosen
+        playbacks = preview.playbacks if preview else []
+        self.player.show_playback(playbacks[chosen] if playbacks else None, start)
+        for index, variation in enumerate(self.variations):
+            variation.setEnabled(index < len(playbacks))
+            variation.setIcon(self._thumbnail(playbacks[index]) if index < len(playbacks) else QIcon())
+        self.variations[chosen].setChecked(True)
+        for control in (self.more, self.apply, self.export):
+            control.setEnabled(preview is not None)
+
+    def _thumbnail(self, playback: Playback) -> QIcon:
+        pixmap = QPixmap(2 * THUMBNAIL, 2 * THUMBNAIL)
+        pixmap.fill(Qt.GlobalColor.white)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            frame_within(painter, playback, QRectF(pixmap.rect()))
+            Tracing(playback.result).paint(painter, 1, QColor("black"), 2)
+        return QIcon(pixmap)
+
+    def _repaint_overlay(self) -> None:
+        left, top, right, bottom = self.player.playback.box if self.player.playback else (0, 0, 0, 0)
+        before, self._overlaid = self._overlaid, QRectF(left, top, right - left, bottom - top)
+        self._canvas.update(qt_transform(self._canvas.view.matrix).mapRect(before | self._overlaid).adjusted(-4, -4, 4, 4).toAlignedRect())
+
+    def _paint_overlay(self, painter: QPainter) -> None:
+        if self.isVisible() and self.player.tracings:
+            colour = QColor(ACCENT)
+            colour.setAlpha(130)
+            self.player.tracings[1].paint(painter, self.player.now, colour, 4)
+
+    def _export(self, suffix: str, name: str) -> None:
+        playback, speed, desk = self.player.playback, float(self.player.speed.value), self._canvas.desk
+        if playback and (path := self._files.choose_target("Export the Playback", suffix, name)):
+            self._files.writing.submit(lambda _: write_animation(path, playback, speed), lambda _: desk.said.emit(f"Exported {path}"), "Exporting")
