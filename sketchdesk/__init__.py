@@ -46,7 +46,9 @@ def clean(
             raise SketchDeskError(f"{source}: has {count} pages; choose one with page=")
         rough = scan.read_scan(Path(source), 1 if page is None else page)
     else:
-        rough = scan.scan_of_opened(source) if isinstance(source, Image.Image) else scan.scan_of_array(np.asarray(source))
+        rough = (
+            scan.scan_of_opened(source) if isinstance(source, Image.Image) else scan.scan_of_array(np.asarray(source))
+        )
     return request.run(rough, CancelToken())
 
 

@@ -16,7 +16,9 @@ from sketchdesk.errors import Cancelled, SketchDeskError
 class _WindowByDefault(click.Group):
     """A first word that is no command is a file for the window."""
 
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[str | None, click.Command | None, list[str]]:
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
         word = Path(args[0])
         if args[0] not in self.commands and (word.suffix or word.exists()):
             return "", window, args

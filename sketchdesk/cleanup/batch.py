@@ -27,7 +27,9 @@ class Task:
     is_blank: bool = False
 
 
-def plan(inputs: Sequence[Path], output: Path, kind: str | None, overwrite: bool, into_folder: bool = False) -> list[Task]:
+def plan(
+    inputs: Sequence[Path], output: Path, kind: str | None, overwrite: bool, into_folder: bool = False
+) -> list[Task]:
     """One task for each page, with a name of its own. Those that cannot be done carry their error already."""
     sources = list({path.resolve(): path for given in inputs for path in _files(given)}.values())
     named = None if into_folder or output.is_dir() else named_format(output)
@@ -36,7 +38,9 @@ def plan(inputs: Sequence[Path], output: Path, kind: str | None, overwrite: bool
     if named and (len(sources) > 1 or inputs[0].is_dir()):
         raise SketchDeskError(f"{output}: is one file; for several inputs give a folder, and choose with --format")
     is_one_file = len(inputs) == 1 and not inputs[0].is_dir() and not into_folder and not output.is_dir()
-    if not named and (output.is_file() or (is_one_file and output.suffix.lower() in (*PICTURE_SUFFIXES, ".eps", ".txt"))):
+    if not named and (
+        output.is_file() or (is_one_file and output.suffix.lower() in (*PICTURE_SUFFIXES, ".eps", ".txt"))
+    ):
         raise SketchDeskError(f"{output}: is neither a folder nor a name in a format that SketchDesk writes")
 
     # Names are compared without case, since many disks do so.

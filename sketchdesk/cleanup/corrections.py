@@ -52,8 +52,13 @@ def corrected(ink: Ink, correction: Correction, rough: Rough, options: CleanOpti
 def _swap(ink: Ink, other: Ink, area: BaseGeometry) -> Ink:
     if area.is_empty:
         return ink
-    around = cutting.replaced(ink, {index: cutting.outside(ink[index], area, with_width=False) for index in shapes.near(ink, area)})
-    return (*around, *(part for index in sorted(shapes.near(other, area)) for part in cutting.inside(other[index], area)))
+    around = cutting.replaced(
+        ink, {index: cutting.outside(ink[index], area, with_width=False) for index in shapes.near(ink, area)}
+    )
+    return (
+        *around,
+        *(part for index in sorted(shapes.near(other, area)) for part in cutting.inside(other[index], area)),
+    )
 
 
 def _remove(ink: Ink, correction: Correction) -> Ink:
@@ -65,7 +70,11 @@ def _remove(ink: Ink, correction: Correction) -> Ink:
     for index in shapes.near(ink, area, 0, bounds):
         mark = ink[index]
         if not isinstance(mark, Stroke):
-            changes[index] = [] if shapes.area_of(mark).difference(area).area < 0.4 * shapes.area_of(mark).area else cutting.outside(mark, area)
+            changes[index] = (
+                []
+                if shapes.area_of(mark).difference(area).area < 0.4 * shapes.area_of(mark).area
+                else cutting.outside(mark, area)
+            )
             continue
         line = cutting.probe(mark)
         doomed = np.asarray(shapely.intersects_xy(area, *line.points[:, :2].T))
@@ -80,7 +89,10 @@ def _remove(ink: Ink, correction: Correction) -> Ink:
 def _follows(line: Polylines, under: Array, path: BaseGeometry, radius: float) -> Array:
     """For each point, whether the run under the brush that it belongs to goes the brush's way."""
     along = shapely.line_locate_point(path, shapely.points(line.points[under, :2]))
-    ahead, behind = (shapely.get_coordinates(shapely.line_interpolate_point(path, (along + step).clip(0))) for step in (radius, -radius))
+    ahead, behind = (
+        shapely.get_coordinates(shapely.line_interpolate_point(path, (along + step).clip(0)))
+        for step in (radius, -radius)
+    )
     across = np.zeros(len(under))
     across[under] = np.abs(np.sin(np.angle(as_complex(ahead - behind) * line.tangents(4)[under].conj())))
     run = np.cumsum(under != under[line.neighbours(-1)])
@@ -93,7 +105,9 @@ def _keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions,
     page = rough.working(replace(options, simplify=min(options.simplify, 0.5)))
     assert page is not None
     to_working, radius = cv2.invertAffineTransform(page.to_page), correction.radius * page.zoom
-    box = np.clip(box_around(move(correction.points, to_working), radius + CONTEXT), 0, page.dark.shape[::-1] * 2).astype(int)
+    box = np.clip(
+        box_around(move(correction.points, to_working), radius + CONTEXT), 0, page.dark.shape[::-1] * 2
+    ).astype(int)
     left, top, right, bottom = box.tolist()
     if right - left < 4 or bottom - top < 4:
         return ink
@@ -102,7 +116,12 @@ def _keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions,
 
     path, width = shapes.path_of(correction.points), rough.line_width(options)
     neighbours = tuple(ink[index] for index in shapes.near(ink, path, correction.radius + 3 * width))
-    edge = np.vstack([shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.orient_polygons(path.buffer(correction.radius)))])
+    edge = np.vstack(
+        [
+            shapely.get_coordinates(ring)
+            for ring in shapely.get_rings(shapely.orient_polygons(path.buffer(correction.radius)))
+        ]
+    )
     brushed = fill(Polylines.of([move(edge, to_crop)]), size) > 127
     inked = fill(outlines(transformed(neighbours, to_crop))[0], size) > 60
     bare = brushed & (cv2.dilate(inked.astype(np.uint8), np.ones((5, 5), np.uint8)) == 0)
@@ -116,7 +135,9 @@ def _keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions,
 
     planes = find_lines(dark, find_model(options.model, "cleanup"), rough.device, cancel)
     planes = replace(planes, line=np.minimum(planes.line + planes.extra, 1) * brushed, solid=planes.solid * 0)
-    eager = replace(options, simplify=0.45, hatching=False, specks=0.5 if path.length > correction.radius else 0, gaps=0.8)
+    eager = replace(
+        options, simplify=0.45, hatching=False, specks=0.5 if path.length > correction.radius else 0, gaps=0.8
+    )
     found = ink_planes(planes, dark, eager, width * page.zoom, THINNEST * page.zoom)
     found = transformed(found, page.to_page @ np.vstack([scaling(1, 1, (left, top)), [0, 0, 1]]))
     return (*ink, *(part for mark in found if isinstance(mark, Stroke) for part in _new_parts(mark, neighbours, width)))
@@ -127,7 +148,9 @@ def _new_parts(stroke: Stroke, neighbours: Ink, width: float) -> list[Stroke]:
     if not neighbours:
         return [stroke]
     line = cutting.probe(stroke)
-    gap = shapely.distance(shapely.points(line.points[:, :2]), shapely.GeometryCollection(list(shapes.shapes_of(neighbours))))
+    gap = shapely.distance(
+        shapely.points(line.points[:, :2]), shapely.GeometryCollection(list(shapes.shapes_of(neighbours)))
+    )
     is_new = (gap > 1.3 * width).astype(np.uint8)[None]
     reach = np.ones((1, 2 * round(1.6 * width / cutting.STEP) + 1), np.uint8)
     is_new = cv2.morphologyEx(is_new, cv2.MORPH_OPEN, reach[:, ::2]) if gap.min() <= 1.3 * width else is_new
@@ -135,7 +158,7 @@ def _new_parts(stroke: Stroke, neighbours: Ink, width: float) -> list[Stroke]:
 
 
 def _connect(ink: Ink, correction: Correction, width: float) -> Ink:
-    """Joins the loose ends nearest the two ends of the path into one stroke, or else draws a line between what is there."""
+    """Joins the loose ends nearest the path's own into one stroke, or else draws a line between what is there."""
     start, end = correction.points[0], correction.points[-1]
     reach = correction.radius + 2 * width
     touched = shapes.near(ink, shapely.MultiPoint([start, end]), reach)

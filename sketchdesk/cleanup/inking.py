@@ -3,30 +3,36 @@
 import cv2
 import numpy as np
 
+from sketchdesk.cleanup.blacks import solid_areas
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.tiles import Planes
 from sketchdesk.drawing.arrays import Array, sample
 from sketchdesk.drawing.ink import Ink
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.tracing.gaps import reach_lines
 from sketchdesk.drawing.tracing.routes import Routes
 from sketchdesk.drawing.tracing.solids import trace_solids
 from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
 
-P = dict(faint=0.2, sure=0.55, solid=0.4, spur=1.0, gap=12, speck=1.0, gain=1.0)
+BORDER = 2.5
+P = dict(
+    faint=0.22, sure=0.5, solid=0.4, spur=1.0, gap=12, speck=1.0, gain=1.0, reach=18, sharp=0.25, smooth=1.4, wobble=0.7
+)
 
 
 def ink_planes(planes: Planes, dark: Array, options: CleanOptions, width: float, thinnest: float) -> Ink:
     """`width` is that of a usual line, and no line tapers below `thinnest`."""
-    solid = _solid_areas(planes.solid)
+    solid = solid_areas(planes)
     ridge = _ridge(planes, solid, options)
     faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, P["faint"], 0.3]))
     sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.35, P["sure"], 0.75]))
     routes = trace_routes(ridge, faint, sure, P["gap"] * options.gaps)
     routes = routes.select(_worth_inking(routes, ridge, dark, options))
+    routes = reach_lines(routes, P["reach"] * options.gaps, ridge.shape)
     widths = np.full(len(routes.lines.points), width)
     if options.weight == "natural" and len(routes.lines):
         widths = np.maximum(width * natural_weight(routes, planes), min(thinnest, width))
-    return (*trace_solids(solid), *fit_strokes(routes.lines, widths))
+    return (*trace_solids(solid), *fit_strokes(routes.lines, widths, P["smooth"], P["wobble"]))
 
 
 def natural_weight(routes: Routes, planes: Planes) -> Array:
@@ -43,14 +49,11 @@ def natural_weight(routes: Routes, planes: Planes) -> Array:
     return tapered
 
 
-def _solid_areas(solid: Array) -> Array:
-    mask = (solid > P["solid"]).astype(np.uint8)
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) if False else mask
-
-
 def _ridge(planes: Planes, solid: Array, options: CleanOptions) -> Array:
     extra = 1 if options.hatching else float(np.interp(options.simplify, [0.1, 0.45], [1, 0]))
     ridge = np.minimum(planes.line + extra * planes.extra, 1) if extra else planes.line.copy()
+    if P["sharp"]:
+        ridge = ridge + P["sharp"] * (ridge - cv2.GaussianBlur(ridge, (0, 0), 1.5))
     ridge[cv2.erode(solid, np.ones((5, 5), np.uint8)) > 0] = 0
     return ridge
 
@@ -65,5 +68,7 @@ def _worth_inking(routes: Routes, ridge: Array, dark: Array, options: CleanOptio
     speck = P["speck"] * np.interp(options.specks, [0, 0.5, 1], [0, 1.2, 12])
     minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, 2 * P["spur"], 6, 16])
     needed = np.select([loose_ends == 2, loose_ends == 1], [max(speck, minor - 2 * P["spur"]), minor], 0)
-    worth: Array = merit >= needed
+    # The edge of the sheet, or of the scanner's glass, shows as a line that hugs the picture's border.
+    margin = np.minimum(lines.points, np.array(ridge.shape[::-1]) - lines.points).min(1)
+    worth: Array = (merit >= needed) & (lines.means(margin) > BORDER)
     return worth

@@ -30,13 +30,17 @@ class CleanOptions:
             _check_range("line_width", self.line_width, 0.1, WIDEST_LINE)
         for name, choices in (("weight", WEIGHTS), ("underdrawing", UNDERDRAWINGS), ("hatching", (False, True))):
             if getattr(self, name) not in choices:
-                raise SketchDeskError(f"{name} must be one of {', '.join(map(str, choices))}, not {getattr(self, name)!r}")
+                raise SketchDeskError(
+                    f"{name} must be one of {', '.join(map(str, choices))}, not {getattr(self, name)!r}"
+                )
         object.__setattr__(self, "model", str(self.model))
 
 
 def stored_options(stored: Mapping[str, Any]) -> CleanOptions:
     """From a document or a preset."""
-    return CleanOptions(**{option.name: stored[option.name] for option in fields(CleanOptions) if option.name in stored})
+    return CleanOptions(
+        **{option.name: stored[option.name] for option in fields(CleanOptions) if option.name in stored}
+    )
 
 
 def _check_range(name: str, value: object, low: float, high: float) -> None:

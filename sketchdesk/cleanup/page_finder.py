@@ -56,7 +56,9 @@ def straightened(scan: Scan, corners: Array | None = None) -> Scan:
     to_photo, size = straightening(scan.size, corners)
     centred = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # OpenCV counts from the middle of the first pixel
     warp, flags = centred @ to_photo @ np.linalg.inv(centred), cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return replace(scan, pixels=cv2.warpPerspective(scan.pixels, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+    return replace(
+        scan, pixels=cv2.warpPerspective(scan.pixels, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    )
 
 
 def straightened_document(document: Document, corners: Array) -> Document:
@@ -75,8 +77,12 @@ def straightened_document(document: Document, corners: Array) -> Document:
     def moved_layer(layer: Layer) -> Layer:
         if layer.picture:
             flat = flattened(replace(document, layers=(replace(layer, visible=True, opacity=1),)))
-            return replace(layer, picture=Picture(straightened(Scan(np.asarray(flat)), corners).pixels, multiplies=True))
-        cleaning = layer.cleaning and replace(layer.cleaning, corrections=(), edited=layer.cleaning.edited or bool(layer.cleaning.corrections))
+            return replace(
+                layer, picture=Picture(straightened(Scan(np.asarray(flat)), corners).pixels, multiplies=True)
+            )
+        cleaning = layer.cleaning and replace(
+            layer.cleaning, corrections=(), edited=layer.cleaning.edited or bool(layer.cleaning.corrections)
+        )
         return replace(layer, marks=tuple(map(moved_mark, layer.marks)), cleaning=cleaning)
 
     return Document(size, document.dpi, tuple(map(moved_layer, document.layers)))

@@ -53,7 +53,12 @@ class Cleaned:
         dpi: float | None = None,
     ) -> Path:
         """The name's ending chooses the format."""
-        export(self.document, Path(path), ExportOptions(transparent, centre_lines, scale, dpi), [self.source] if self.source else [])
+        export(
+            self.document,
+            Path(path),
+            ExportOptions(transparent, centre_lines, scale, dpi),
+            [self.source] if self.source else [],
+        )
         return Path(path)
 
 
@@ -61,7 +66,7 @@ class Cleaned:
 class CleanRequest:
     """Options, and what can only be settled once the page is known."""
 
-    options: CleanOptions = CleanOptions()
+    options: CleanOptions
     line_width_mm: float | None = None
     straighten: bool = False
     device: str = "auto"

@@ -47,7 +47,9 @@ class Rough:
 
     @cached_property
     def _grey(self) -> Array:
-        return paper.dark_on_light(self._pixels if self._pixels.ndim == 2 else cv2.cvtColor(self._pixels, cv2.COLOR_RGB2GRAY))
+        return paper.dark_on_light(
+            self._pixels if self._pixels.ndim == 2 else cv2.cvtColor(self._pixels, cv2.COLOR_RGB2GRAY)
+        )
 
     @cached_property
     def _scale(self) -> float:
@@ -66,7 +68,9 @@ class Rough:
         if (page := self.working(options, underdrawing)) is None:
             return ()
         key = page.dark.shape, options.underdrawing == "keep", version
-        planes = self._planes.get(key) or _remember(self._planes, key, find_lines(page.dark, model, self.device, cancel))
+        planes = self._planes.get(key) or _remember(
+            self._planes, key, find_lines(page.dark, model, self.device, cancel)
+        )
         cancel.check()
         traced = ink_planes(planes, page.dark, options, self.line_width(options) * page.zoom, THINNEST * page.zoom)
         ink = transformed(traced, page.to_page)

@@ -1,5 +1,7 @@
 """Chooses the size at which the network sees a page. It comes from the strokes, so the dpi does not matter."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -16,7 +18,9 @@ def resized(image: Array, scale: float) -> Array:
     if scale >= 1:
         return cv2.resize(image, size, interpolation=cv2.INTER_CUBIC)
     if (step := int(1 / (1.5 * scale))) > 1 and min(image.shape[:2]) >= step:
-        image = cv2.resize(image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)  # whole steps are far quicker
+        image = cv2.resize(
+            image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA
+        )  # whole steps are far quicker
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
@@ -31,7 +35,9 @@ def limited(scale: float, grey: Array) -> float:
 def working_scale(grey: Array) -> float:
     scale = probe_scale(grey)
     change = _change(resized(grey, scale))
-    while change > 1.15 and scale < 0.5 and limited(2 * scale, grey) == 2 * scale:  # lines too fine to judge at this size
+    while (
+        change > 1.15 and scale < 0.5 and limited(2 * scale, grey) == 2 * scale
+    ):  # lines too fine to judge at this size
         scale *= 2
         change = max(_change(resized(grey, scale)), 0.55)
     return limited(scale * change, grey)
@@ -41,6 +47,8 @@ def _change(probe: Array) -> float:
     """Thick lines and loose bundles have their contrast in coarser bands than fine lines do."""
     dark = paper.normalise(paper.darkness(probe)).clip(-1, 1.2)
     blurs = [cv2.GaussianBlur(dark, (0, 0), sigma) for sigma in (1.4, 2.8, 5.6, 11.2)]
-    fine, middle, coarse = (np.log2(np.mean((a - b).clip(0) ** 2) + 1e-9) / 2 for a, b in zip(blurs, blurs[1:], strict=False))
+    fine, middle, coarse = (
+        np.log2(np.mean((a - b).clip(0) ** 2) + 1e-9) / 2 for a, b in pairwise(blurs)
+    )
     coarseness = (middle - fine) + (coarse - middle) / 2
     return float(2 ** np.clip(-0.7 - 1.7 * coarseness, -1.35, 0.3))

@@ -48,7 +48,9 @@ def _network(path: Path, modified: int, device: torch.device) -> LineNet:
     """`modified` is there for the cache: a run rewrites its model file as it trains."""
     network = load_network(path, LineNet)
     fold_batch_norm(network)
-    precision = torch.float16 if device.type == "cuda" else torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
+    precision = (
+        torch.float16 if device.type == "cuda" else torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
+    )
     return network.to(device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
 
 

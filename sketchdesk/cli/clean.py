@@ -29,15 +29,26 @@ def _width(context: click.Context, parameter: click.Parameter, text: str | None)
 
 @click.command()
 @click.argument("inputs", metavar="IN...", type=PATH, nargs=-1, required=True)
-@click.option("-o", "--output", required=True, metavar="OUT", help="A file, or a folder for results named as their sources.")
-@click.option("--format", "kind", type=click.Choice([*FORMATS, *SYNONYMS], False), help="By default OUT's ending, or png.")
+@click.option(
+    "-o", "--output", required=True, metavar="OUT", help="A file, or a folder for results named as their sources."
+)
+@click.option(
+    "--format", "kind", type=click.Choice([*FORMATS, *SYNONYMS], False), help="By default OUT's ending, or png."
+)
 @click.option("--simplify", type=SHARE, metavar="0..1", help="From every line to only the main ones.  [default: 0.5]")
-@click.option("--line-width", callback=_width, metavar="PX", help="Of a usual line, such as 3 or 0.3mm. By default it follows the rough.")
+@click.option(
+    "--line-width",
+    callback=_width,
+    metavar="PX",
+    help="Of a usual line, such as 3 or 0.3mm. By default it follows the rough.",
+)
 @click.option("--weight", type=click.Choice(WEIGHTS), help="Whether lines swell and taper.  [default: natural]")
 @click.option("--specks", type=SHARE, metavar="0..1", help="How large a loose mark is dropped.  [default: 0.5]")
 @click.option("--gaps", type=SHARE, metavar="0..1", help="How wide a break in a line is closed.  [default: 0.3]")
 @click.option("--hatching/--no-hatching", default=None, help="Ink hatching too.  [default: no]")
-@click.option("--underdrawing", type=click.Choice(UNDERDRAWINGS), help="Coloured pencil under graphite.  [default: keep]")
+@click.option(
+    "--underdrawing", type=click.Choice(UNDERDRAWINGS), help="Coloured pencil under graphite.  [default: keep]"
+)
 @click.option("--straighten", is_flag=True, help="Find the page in a photo, and crop to it.")
 @click.option("--preset", metavar="NAME", help="Start from saved options.")
 @click.option("--save-preset", "new_preset", metavar="NAME", help="Save these options for later.")
@@ -59,7 +70,9 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
     options = find_preset(given["preset"]) if given["preset"] else CleanOptions()
     options = replace(options, **{name: given[name] for name in vars(options) if given[name] is not None})
     export_options = ExportOptions(given["transparent"], given["centre_lines"], given["scale"], given["dpi"])
-    tasks = batch.plan(inputs, Path(output), SYNONYMS.get(kind or "", kind), given["overwrite"], output.endswith(("/", "\\")))
+    tasks = batch.plan(
+        inputs, Path(output), SYNONYMS.get(kind or "", kind), given["overwrite"], output.endswith(("/", "\\"))
+    )
 
     finished = iter(tasks)
     if not all(task.error for task in tasks):  # torch takes seconds to load, and a refusal should not wait for it
@@ -75,7 +88,9 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
     for task in tqdm(finished, total=len(tasks), unit="page", disable=len(tasks) == 1, delay=1, leave=False):
         failures += bool(task.error)
         if task.error or task.is_blank:
-            tqdm.write(f"sketchdesk: {task.error or f'{task.source}: no lines were found, so the page is blank'}", sys.stderr)
+            tqdm.write(
+                f"sketchdesk: {task.error or f'{task.source}: no lines were found, so the page is blank'}", sys.stderr
+            )
         if not task.error:
             tqdm.write(click.format_filename(task.target))
     if len(tasks) > 1:

@@ -21,7 +21,12 @@ def models(words: bool) -> None:
             continue
         click.echo(f"{name}  ({card.task}, {path.stat().st_size / 1e6:.1f} MB)")
         figures = ", ".join(f"{key} {value}" for key, value in (card.training | card.scores).items())
-        for label, text in (("Data", card.data), ("Credits", card.credits), ("Command", card.command), ("Training", figures)):
+        for label, text in (
+            ("Data", card.data),
+            ("Credits", card.credits),
+            ("Command", card.command),
+            ("Training", figures),
+        ):
             if text:
                 click.echo(click.wrap_text(text, 100, f"  {label:<10}", " " * 12))
         if words and card.task == "translate":

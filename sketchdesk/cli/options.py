@@ -8,7 +8,9 @@ import click
 
 PATH = click.Path(path_type=Path, readable=False)
 
-device_option = click.option("--device", default="auto", show_default=True, metavar="D", help="auto, cpu, cuda, cuda:N or mps.")
+device_option = click.option(
+    "--device", default="auto", show_default=True, metavar="D", help="auto, cpu, cuda, cuda:N or mps."
+)
 
 
 class Number(click.FloatRange):

@@ -22,7 +22,15 @@ def watching() -> Iterator[Watcher]:
             return
         if event.stage not in bars:
             pause = 0.2 if sys.stderr.isatty() else 30
-            bars[event.stage] = tqdm(total=1, initial=event.done, desc=event.stage, bar_format=layout, mininterval=pause, smoothing=0, miniters=0)
+            bars[event.stage] = tqdm(
+                total=1,
+                initial=event.done,
+                desc=event.stage,
+                bar_format=layout,
+                mininterval=pause,
+                smoothing=0,
+                miniters=0,
+            )
         bar = bars[event.stage]
         bar.set_postfix(event.metrics, refresh=False)
         bar.update(event.done - bar.n)

@@ -24,8 +24,12 @@ def trainer(presets: Collection[str] = ()) -> Callable[[Callable[..., Path]], cl
     """Makes a command of a function that takes a `Job` and returns the model file. The first preset is the default."""
 
     def command(function: Callable[..., Path]) -> click.Command:
-        @click.option("-o", "--output", type=PATH, required=True, metavar="RUN", help="The folder for the run and its model.")
-        @click.option("--minutes", type=Number(0, 1e6, min_open=True), metavar="N", help="How long to train, or how much longer.")
+        @click.option(
+            "-o", "--output", type=PATH, required=True, metavar="RUN", help="The folder for the run and its model."
+        )
+        @click.option(
+            "--minutes", type=Number(0, 1e6, min_open=True), metavar="N", help="How long to train, or how much longer."
+        )
         @click.option("--steps", type=click.IntRange(1), metavar="N", help="Stop after N steps, for a repeatable run.")
         @click.option("--resume", is_flag=True, help="Continue the run in RUN.")
         @click.option("--seed", type=click.IntRange(0, 2**32), default=0, metavar="N")
@@ -42,7 +46,9 @@ def trainer(presets: Collection[str] = ()) -> Callable[[Callable[..., Path]], cl
             click.echo(model)
 
         if presets:
-            run = click.option("--preset", type=click.Choice(presets), default=next(iter(presets)), show_default=True)(run)
+            run = click.option("--preset", type=click.Choice(presets), default=next(iter(presets)), show_default=True)(
+                run
+            )
         return train.command()(run)
 
     return command

@@ -13,14 +13,28 @@ from sketchdesk.files import same_file
 
 @click.command()
 @click.argument("source", metavar="IN", type=PATH)
-@click.option("-o", "--output", type=PATH, required=True, metavar="OUT", help="A .ndjson, .svg, .npz or .npy file, or a folder.")
-@click.option("--to", "word", required=True, metavar="WORD", help="What to draw. `sketchdesk models --words` lists the words.")
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="OUT", help="A .ndjson, .svg, .npz or .npy file, or a folder."
+)
+@click.option(
+    "--to", "word", required=True, metavar="WORD", help="What to draw. `sketchdesk models --words` lists the words."
+)
 @click.option("--model", default="doodles", show_default=True, metavar="M", help="A model's name or file.")
-@click.option("--freedom", type=Number(0, 1), default=0.5, show_default=True, metavar="0..1", help="From faithful to free.")
+@click.option(
+    "--freedom", type=Number(0, 1), default=0.5, show_default=True, metavar="0..1", help="From faithful to free."
+)
 @click.option("--seed", type=int, default=0, metavar="N", help="Another seed gives other drawings.")
-@click.option("--format", "kind", type=click.Choice(["ndjson", "svg", "npz", "npy"]), default="ndjson", help="For results in a folder.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["ndjson", "svg", "npz", "npy"]),
+    default="ndjson",
+    help="For results in a folder.",
+)
 @click.option("--overwrite", is_flag=True, help="Replace existing files. Sources are never replaced.")
-def translate(source: Path, output: Path, word: str, model: str, freedom: float, seed: int, kind: str, overwrite: bool) -> None:
+def translate(
+    source: Path, output: Path, word: str, model: str, freedom: float, seed: int, kind: str, overwrite: bool
+) -> None:
     """Redraw stroke drawings as another subject. IN is a stroke file or a folder of them."""
     from tqdm import tqdm
 
@@ -45,10 +59,14 @@ def translate(source: Path, output: Path, word: str, model: str, freedom: float,
                     raise SketchDeskError(f"{file}: is a source or another result, which are never replaced")
                 if file.exists() and not overwrite:
                     raise SketchDeskError(f"{file}: already exists, and replacing was not asked for (--overwrite)")
-            from sketchdesk.translation.result import translate_all  # only now, so that a refusal does not wait for torch
+            from sketchdesk.translation.result import (
+                translate_all,
+            )  # only now, so that a refusal does not wait for torch
 
             if empty := sum(not len(sketch.lines) for sketch in sketches):
-                click.echo(f"sketchdesk: {path}: {empty} of {len(sketches)} drawings have no strokes, and stay empty", err=True)
+                click.echo(
+                    f"sketchdesk: {path}: {empty} of {len(sketches)} drawings have no strokes, and stay empty", err=True
+                )
             results = translate_all(tqdm(sketches, unit="drawing", delay=1, leave=False), word, model, freedom, seed)
             for file in stroke_files.write_sketches(target, results):
                 written.add(file.name.casefold())

@@ -24,7 +24,10 @@ _pyramids: WeakKeyDictionary[Picture, dict[int, Array]] = WeakKeyDictionary()
 def on_white(layers: Sequence[Layer], view: Array, size: Size) -> Image.Image:
     """Grey if that loses nothing, and RGB otherwise. `view` is a 2x3 matrix from the page to the result."""
     shown = [layer for layer in layers if layer.visible]
-    if all(not layer.picture and layer.opacity == 1 and all(mark.colour == BLACK for mark in layer.marks) for layer in shown):
+    if all(
+        not layer.picture and layer.opacity == 1 and all(mark.colour == BLACK for mark in layer.marks)
+        for layer in shown
+    ):
         covered = fill(_rings(tuple(mark for layer in shown for mark in _in_view(layer, view, size)), view), size)
         return Image.fromarray(np.invert(covered, out=covered))
     page = Image.new("RGB", size, "white")
@@ -52,7 +55,10 @@ def on_transparent(layers: Sequence[Layer], view: Array, size: Size) -> Image.Im
 
 def _in_view(layer: Layer, view: Array, size: Size) -> Ink:
     corners = np.array([[0, 0], [size[0], 0], [0, size[1]], size], float)
-    return tuple(layer.marks[index] for index in overlapping(layer.bounds, box_around(move(corners, cv2.invertAffineTransform(view)))))
+    return tuple(
+        layer.marks[index]
+        for index in overlapping(layer.bounds, box_around(move(corners, cv2.invertAffineTransform(view))))
+    )
 
 
 def _zoom(view: Array) -> float:
@@ -88,7 +94,9 @@ def _lay_picture(page: Image.Image, picture: Picture, opacity: float, view: Arra
     warped = cv2.warpAffine(pixels, warp, page.size, borderMode=cv2.BORDER_REPLICATE)
     height, width = pixels.shape[:2]
     corners = move(np.array([[0, 0], [width, 0], [width, height], [0, height]]) - 0.5, warp).clip(-1e6, 1e6)
-    cover = cv2.fillConvexPoly(np.zeros(warped.shape[:2], np.uint8), np.rint(corners).astype(np.int32), round(255 * opacity))
+    cover = cv2.fillConvexPoly(
+        np.zeros(warped.shape[:2], np.uint8), np.rint(corners).astype(np.int32), round(255 * opacity)
+    )
     if warped.shape[2:] == (4,):
         cover = cv2.multiply(cover, warped[..., 3], scale=1 / 255)
         warped = cv2.cvtColor(cv2.cvtColor(warped, cv2.COLOR_mRGBA2RGBA), cv2.COLOR_RGBA2RGB)
@@ -104,7 +112,13 @@ def _reduced(picture: Picture, halvings: int) -> Array:
     if halvings not in levels:
         if halvings:
             finer = _reduced(picture, halvings - 1)
-            levels[halvings] = cv2.resize(finer, (max(finer.shape[1] // 2, 1), max(finer.shape[0] // 2, 1)), interpolation=cv2.INTER_AREA)
+            levels[halvings] = cv2.resize(
+                finer, (max(finer.shape[1] // 2, 1), max(finer.shape[0] // 2, 1)), interpolation=cv2.INTER_AREA
+            )
         else:
-            levels[0] = cv2.cvtColor(picture.pixels, cv2.COLOR_RGBA2mRGBA) if picture.pixels.shape[2:] == (4,) else picture.pixels
+            levels[0] = (
+                cv2.cvtColor(picture.pixels, cv2.COLOR_RGBA2mRGBA)
+                if picture.pixels.shape[2:] == (4,)
+                else picture.pixels
+            )
     return levels[halvings]

@@ -27,9 +27,15 @@ def kept_parts(stroke: Stroke, probed: Polylines, keep: Array) -> list[Stroke]:
     """`keep` has a value for each point of `probed`."""
     if keep.all():
         return [stroke]
-    runs = Polylines(np.column_stack([probed.points[:, 3], probed.arc / max(probed.lengths[0], 1e-9)]), probed.counts).runs(keep)
+    runs = Polylines(
+        np.column_stack([probed.points[:, 3], probed.arc / max(probed.lengths[0], 1e-9)]), probed.counts
+    ).runs(keep)
     return [
-        Stroke(_between(stroke.controls, run[0, 0], run[-1, 0]), stroke.colour, _samples_between(stroke.samples, run[0, 1], run[-1, 1]))
+        Stroke(
+            _between(stroke.controls, run[0, 0], run[-1, 0]),
+            stroke.colour,
+            _samples_between(stroke.samples, run[0, 1], run[-1, 1]),
+        )
         for run in runs.split()
         if len(run) >= SHORTEST
     ]
@@ -59,14 +65,22 @@ def without_span(ink: Ink, index: int, at: BaseGeometry, bounds: Array) -> list[
     probed = probe(stroke)
     points = shapely.points(probed.points[:, :2])
     others = [ink[other] for other in near(ink, shapes_of([stroke])[0], 1, bounds) if other != index]
-    gap = shapely.distance(points, shapely.GeometryCollection(list(shapes_of(others)))) if others else np.full(len(points), np.inf)
+    gap = (
+        shapely.distance(points, shapely.GeometryCollection(list(shapes_of(others))))
+        if others
+        else np.full(len(points), np.inf)
+    )
     # A line that ends on this one counts as a crossing too, and so does this one crossing itself.
-    is_crossing = (gap <= gap[probed.neighbours(-1)]) & (gap <= gap[probed.neighbours(1)]) & (gap < 1 + probed.points[:, 2])
+    is_crossing = (
+        (gap <= gap[probed.neighbours(-1)]) & (gap <= gap[probed.neighbours(1)]) & (gap < 1 + probed.points[:, 2])
+    )
     first, second = shapely.STRtree(points).query(points, "dwithin", STEP)
     is_crossing[first[np.abs(first - second) > 12]] = True
     here, crossings = np.argmin(shapely.distance(points, at)), np.flatnonzero(is_crossing)
     place = np.arange(len(points))
-    keep = (place <= crossings[crossings < here].max(initial=-1)) | (place >= crossings[crossings > here].min(initial=len(place)))
+    keep = (place <= crossings[crossings < here].max(initial=-1)) | (
+        place >= crossings[crossings > here].min(initial=len(place))
+    )
     return [*kept_parts(stroke, probed, keep & (place != here))]
 
 

@@ -32,7 +32,7 @@ def edge_curves(marks: Sequence[Mark]) -> list[Sequence[Array]]:
         rings = stroke_rings(centre_lines(strokes, tolerance / 4), tolerance / 4)
         # Knots go where a side meets a round end or join, since no one cubic suits both.
         steps = np.abs(rings.positions[rings.neighbours(1)] - rings.positions) + 1e-6
-        meets_fan = (np.abs(np.log(steps / steps[rings.neighbours(-1)])) > 1) & (rings.turns() > 0.15)
+        meets_fan = (np.abs(np.log(steps / steps[rings.neighbours(-1)])) > 1) & (rings.turns() > 0.05)
         dense, original = _subdivided(rings, np.ceil(steps / width).clip(1, 8).astype(np.intp))
         corners = np.zeros(len(dense.points), bool)
         corners[original[meets_fan | (rings.turns() > 0.8)]] = True

@@ -31,7 +31,9 @@ class Playback:
 
     @property
     def seconds(self) -> float:
-        return float(np.clip(max(self.source.lengths.sum(), self.result.lengths.sum()) / self.size / PACE, SHORTEST, LONGEST))
+        return float(
+            np.clip(max(self.source.lengths.sum(), self.result.lengths.sum()) / self.size / PACE, SHORTEST, LONGEST)
+        )
 
     @cached_property
     def stops(self) -> Array:

@@ -110,7 +110,7 @@ class Polylines:
         return np.abs(np.angle((here[self.neighbours(reach)] - here) * (here - here[self.neighbours(-reach)]).conj()))
 
     def cut(self, runs: Array) -> "Polylines":
-        """Parts of lines, with all their own points. A run is a line, and the shares of its length to start and end at."""
+        """Parts of lines, with their own points. A run is a line, and the shares of its length to start and end at."""
         line = runs[:, 0].astype(np.intp)
         low, high = (runs[:, column] * self.lengths[line] for column in (1, 2))
         run, place = ragged_range(self.counts[line])
@@ -118,7 +118,9 @@ class Polylines:
         inner = (arc > low[run]) & (arc < high[run])
         has_length = high > low
         owner = np.concatenate([np.arange(len(line)), run[inner], np.flatnonzero(has_length)])
-        points = np.concatenate([self.at(line, low), self.points[(self.first[line][run] + place)[inner]], self.at(line, high)[has_length]])
+        points = np.concatenate(
+            [self.at(line, low), self.points[(self.first[line][run] + place)[inner]], self.at(line, high)[has_length]]
+        )
         return Polylines(points[np.argsort(owner, kind="stable")], np.bincount(owner, minlength=len(line)))
 
     def drawn_shares(self, share: float) -> Array:

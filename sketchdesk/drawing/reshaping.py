@@ -32,7 +32,9 @@ def bent(stroke: Stroke, grabbed: complex, pulled_to: complex, reach: float) -> 
 
     if stroke.samples is not None:
         path = Polylines.of([stroke.samples])
-        stroke = replace(stroke, samples=pulled(stroke.samples, path.arc * line.lengths[0] / max(path.lengths[0], 1e-9)))
+        stroke = replace(
+            stroke, samples=pulled(stroke.samples, path.arc * line.lengths[0] / max(path.lengths[0], 1e-9))
+        )
     return refitted(stroke, pulled(line.points, line.arc))
 
 
@@ -62,7 +64,9 @@ def bridged(first: Stroke, second: Stroke | None) -> Stroke:
     gap = abs(end - start)
     handles = np.array([start, start + leaving * gap / 3, end - arriving * gap / 3, end])
     t = np.linspace(0, 1, int(2 * gap) + 2)[1:-1]
-    bridge = np.column_stack([as_columns(np.stack(curves.bernstein(t), -1) @ handles), before[-1, 2] * (1 - t) + after[0, 2] * t])
+    bridge = np.column_stack(
+        [as_columns(np.stack(curves.bernstein(t), -1) @ handles), before[-1, 2] * (1 - t) + after[0, 2] * t]
+    )
     samples = first.samples if second is None else None
     if second and first.samples is not None and second.samples is not None:
         samples = np.vstack([first.samples, second.samples])

@@ -14,8 +14,14 @@ from sketchdesk.drawing.polylines import Polylines
 
 
 def line_strings(lines: Polylines) -> Array:
-    index = np.repeat(np.arange(len(lines.points)), np.where(lines.counts == 1, 2, 1)[lines.owner])  # shapely needs two points
-    return np.asarray(shapely.linestrings(lines.points[index, :2], indices=lines.owner[index])) if len(lines) else np.empty(0, object)
+    index = np.repeat(
+        np.arange(len(lines.points)), np.where(lines.counts == 1, 2, 1)[lines.owner]
+    )  # shapely needs two points
+    return (
+        np.asarray(shapely.linestrings(lines.points[index, :2], indices=lines.owner[index]))
+        if len(lines)
+        else np.empty(0, object)
+    )
 
 
 def shapes_of(marks: Sequence[Mark]) -> Array:

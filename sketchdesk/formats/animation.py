@@ -48,14 +48,22 @@ def _write_svg(stream: BinaryIO, halves: list[Polylines], seconds: float) -> Non
     """A viewer that does not animate shows the finished drawings."""
     whole = seconds + HOLD_SECONDS
     repeat = f'dur="{whole:.2f}s" repeatCount="indefinite"'
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {2 * SIDE} {SIDE}" width="{2 * SIDE}" height="{SIDE}">', '<rect width="100%" height="100%" fill="#fff"/>']
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {2 * SIDE} {SIDE}" width="{2 * SIDE}" height="{SIDE}">',
+        '<rect width="100%" height="100%" fill="#fff"/>',
+    ]
     for lines, colour in zip(halves, ("#828282", "#000"), strict=True):
-        parts.append(f'<g fill="none" stroke="{colour}" stroke-width="{LINE}" stroke-linecap="round" stroke-linejoin="round">')
-        for points, length, (start, end) in zip(lines.split(), lines.lengths + 1, pairwise(stroke_times(lines) * seconds / whole), strict=True):
+        parts.append(
+            f'<g fill="none" stroke="{colour}" stroke-width="{LINE}" stroke-linecap="round" stroke-linejoin="round">'
+        )
+        for points, length, (start, end) in zip(
+            lines.split(), lines.lengths + 1, pairwise(stroke_times(lines) * seconds / whole), strict=True
+        ):
             data = "L".join(f"{x:.1f} {y:.1f}" for x, y in points[[0, *range(len(points))]])
             parts += [
                 f'<path d="M{data}" stroke-dasharray="{length:.1f} {2 * length:.1f}">',
-                f'<animate attributeName="stroke-dashoffset" values="{length + 0.5:.1f};{length + 0.5:.1f};0;0" keyTimes="0;{start:.4f};{end:.4f};1" {repeat}/></path>',
+                f'<animate attributeName="stroke-dashoffset" values="{length + 0.5:.1f};{length + 0.5:.1f};0;0"',
+                f'keyTimes="0;{start:.4f};{end:.4f};1" {repeat}/></path>',
             ]
         parts.append("</g>")
     stream.write("\n".join([*parts, "</svg>\n"]).encode())

@@ -9,7 +9,17 @@ from pathlib import Path
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats.limits import LARGEST_ARCHIVE
 
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError, LookupError, TypeError, AttributeError, ArithmeticError)
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    SyntaxError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+)
 
 
 @contextmanager

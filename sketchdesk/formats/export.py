@@ -31,7 +31,9 @@ class ExportOptions:
             raise SketchDeskError("scale and dpi must be above 0")
 
 
-def export(document: Document, path: Path, options: ExportOptions, sources: Iterable[Path] = (), kind: str | None = None) -> None:
+def export(
+    document: Document, path: Path, options: ExportOptions, sources: Iterable[Path] = (), kind: str | None = None
+) -> None:
     """Layered formats hold every layer, and the others the finished line art. None of `sources` is ever replaced."""
     kind = kind or format_of(path)
     if any(same_file(path, source) for source in sources):

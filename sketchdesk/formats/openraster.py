@@ -72,8 +72,14 @@ def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False) -
                 record |= {"strokes": strokes, "cleaning": layer_data.encode_cleaning(layer)}
             records.append(record)
             blend = MULTIPLY if layer.picture and layer.picture.multiplies else "svg:src-over"
-            look = {"opacity": repr(float(layer.opacity)), "visibility": "visible" if layer.visible else "hidden", "composite-op": blend}
-            ElementTree.SubElement(stack, "layer", look, name=NOT_XML.sub("", layer.name), src=source, x=str(x), y=str(y))
+            look = {
+                "opacity": repr(float(layer.opacity)),
+                "visibility": "visible" if layer.visible else "hidden",
+                "composite-op": blend,
+            }
+            ElementTree.SubElement(
+                stack, "layer", look, name=NOT_XML.sub("", layer.name), src=source, x=str(x), y=str(y)
+            )
         paper = b""
         if not for_recovery:
             store(PAPER, paper := png_bytes(Image.new("L", document.size, "white")))
@@ -84,7 +90,9 @@ def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False) -
             store("Thumbnails/thumbnail.png", png_bytes(compose.on_white(document.layers, scaling(zoom, zoom), small)))
         store("stack.xml", xml := ElementTree.tostring(image, "UTF-8"))
         checksums = {"stack": _checksum(xml), "paper": _checksum(paper)}
-        store(RECORD, json.dumps({"format_version": FORMAT_VERSION, "dpi": document.dpi, "layers": records} | checksums))
+        store(
+            RECORD, json.dumps({"format_version": FORMAT_VERSION, "dpi": document.dpi, "layers": records} | checksums)
+        )
 
 
 def _checksum(data: bytes) -> str:
@@ -123,7 +131,10 @@ def read_document(path: Path) -> Opened:
                 continue
             layer = Layer(entry.get("name", "Layer"), visible=visible, opacity=opacity)
             origin = round(float(entry.get("x", 0))), round(float(entry.get("y", 0)))
-            matches = sorted((each for each in unclaimed if each["sha256"] == checksum), key=lambda each: each["src"] != entry.get("src"))
+            matches = sorted(
+                (each for each in unclaimed if each["sha256"] == checksum),
+                key=lambda each: each["src"] != entry.get("src"),
+            )
             record = unclaimed.pop(unclaimed.index(matches[0])) if matches else {}
             if record:
                 layer = replace(layer, id=str(record["id"]), name=str(record["name"]) if is_ours else layer.name)
@@ -135,11 +146,17 @@ def read_document(path: Path) -> Opened:
                 layers.append(replace(layer, picture=picture))
             is_ours &= bool(record)
         stated = ours["dpi"] if is_ours else [image.get("xres"), image.get("yres")]
-        dpi = (float(stated[0]), float(stated[1])) if stated and all(value and 1 < float(value) < 1e5 for value in stated) else None
+        dpi = (
+            (float(stated[0]), float(stated[1]))
+            if stated and all(value and 1 < float(value) < 1e5 for value in stated)
+            else None
+        )
         return Opened(Document(size, dpi, tuple(reversed(layers))), is_ours)
 
 
-def _flatten(stack: ElementTree.Element, opacity: float, visible: bool) -> Iterator[tuple[ElementTree.Element, float, bool]]:
+def _flatten(
+    stack: ElementTree.Element, opacity: float, visible: bool
+) -> Iterator[tuple[ElementTree.Element, float, bool]]:
     """Top first. Groups hand their opacity and visibility down to their layers."""
     for entry in stack:
         own = opacity * min(1, max(0, float(entry.get("opacity", 1)))), visible and entry.get("visibility") != "hidden"

@@ -37,7 +37,9 @@ def render_page(path: Path, index: int) -> Image.Image:
         size = max(round(width * dpi / 72), 1), max(round(height * dpi / 72), 1)
         check_size(size)
         # The library rounds sizes up, so the scale stays a hair below the exact one.
-        image: Image.Image = page.render(min(size[0] / width, size[1] / height) - 1e-9, rev_byteorder=True).to_pil().copy()
+        image: Image.Image = (
+            page.render(min(size[0] / width, size[1] / height) - 1e-9, rev_byteorder=True).to_pil().copy()
+        )
     image.info["dpi"] = dpi, dpi
     return image
 
@@ -63,8 +65,8 @@ def pdf_bytes(document: Document) -> bytes:
     objects = [
         b"<</Type /Catalog /Pages 2 0 R>>",
         b"<</Type /Pages /Kids [3 0 R] /Count 1>>",
-        f"<</Type /Page /Parent 2 0 R /MediaBox [0 0 {72 * width / across:.4f} {72 * height / down:.4f}] /Contents 4 0 R"
-        f" /Resources <</XObject <<{forms}>> /ExtGState <<{states}>>>>>>".encode(),
+        f"<</Type /Page /Parent 2 0 R /MediaBox [0 0 {72 * width / across:.4f} {72 * height / down:.4f}]"
+        f" /Contents 4 0 R /Resources <</XObject <<{forms}>> /ExtGState <<{states}>>>>>>".encode(),
         _stream("", to_points + " ".join(f"/O{number} gs /L{number} Do" for number, _ in layers)),
         *(_stream(form, _drawing(layer)) for _, layer in layers),
     ]
@@ -73,7 +75,12 @@ def pdf_bytes(document: Document) -> bytes:
         table += b"%010d 00000 n \n" % len(body)
         body += b"%d 0 obj\n%s\nendobj\n" % (number, content)
     count = len(objects) + 1
-    return bytes(body) + b"xref\n0 %d\n%strailer\n<</Size %d /Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n" % (count, table, count, len(body))
+    return bytes(body) + b"xref\n0 %d\n%strailer\n<</Size %d /Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n" % (
+        count,
+        table,
+        count,
+        len(body),
+    )
 
 
 def _stream(entries: str, content: str) -> bytes:
@@ -88,6 +95,8 @@ def _drawing(layer: Layer) -> str:
         # Grey prints with the black plate alone, where RGB black would be built from four.
         parts.append(f"{levels[0]} g" if len(set(levels)) == 1 else f"{' '.join(levels)} rg")
         for ring in rings:
-            parts.append(("%.2f %.2f m " + ("%.2f " * 6 + "c ") * (len(ring) // 3) + "h") % tuple(ring.ravel().tolist()))
+            parts.append(
+                ("%.2f %.2f m " + ("%.2f " * 6 + "c ") * (len(ring) // 3) + "h") % tuple(ring.ravel().tolist())
+            )
         parts.append("f\n")
     return " ".join(parts)

@@ -65,7 +65,9 @@ def read_binary(path: Path) -> Iterator[Sketch]:
 def write_ndjson(path: Path, sketches: Iterable[Sketch]) -> None:
     lines = []
     for sketch in sketches:
-        drawing = [[[float(f"{value:.8g}") for value in axis] for axis in points.T[:2]] for points in sketch.lines.split()]
+        drawing = [
+            [[float(f"{value:.8g}") for value in axis] for axis in points.T[:2]] for points in sketch.lines.split()
+        ]
         record = {"word": sketch.word} | ({"key_id": sketch.key} if sketch.key else {}) | {"drawing": drawing}
         lines.append(json.dumps(record, separators=(",", ":")) + "\n")
     text = "".join(lines).encode()

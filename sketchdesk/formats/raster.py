@@ -39,7 +39,9 @@ def layer_image(layer: Layer, page: tuple[int, int]) -> tuple[Image.Image, tuple
 
 def write_image(stream: BinaryIO, image: Image.Image, encoding: str, dpi: Dpi | None) -> None:
     if encoding == "TIFF":
-        image = image.convert("L").point([0] * 150 + [255] * 106, "1")  # a little over half, so that tapers do not break up
+        image = image.convert("L").point(
+            [0] * 150 + [255] * 106, "1"
+        )  # a little over half, so that tapers do not break up
     image.save(stream, encoding, **ENCODINGS[encoding], **({"dpi": dpi} if dpi else {}))
 
 

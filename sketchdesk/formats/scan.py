@@ -72,8 +72,8 @@ def count_pages(path: Path) -> int:
 
 
 def read_scan(path: Path, page: int = 1) -> Scan:
-    if page != 1 and not 1 <= page <= (count := count_pages(path)):
-        raise SketchDeskError(f"{path}: has no page {page}, only {count}")
+    if page != 1 and not 1 <= page <= count_pages(path):
+        raise SketchDeskError(f"{path}: has no page {page}, only {count_pages(path)}")
     with _explained(path), _open(path, page - 1) as image:
         check_size(image.size)
         return replace(scan_of_image(image), path=path)
@@ -111,7 +111,9 @@ def images_in(folder: Path, recursive: bool = False) -> list[Path]:
     """Hidden files are left out: macOS leaves a `._` twin beside each picture on shared disks."""
     with _explained(folder):
         paths = folder.rglob("*") if recursive else folder.iterdir()
-        return sorted(path for path in paths if path.suffix.lower() in PICTURE_SUFFIXES and path.name[0] != "." and path.is_file())
+        return sorted(
+            path for path in paths if path.suffix.lower() in PICTURE_SUFFIXES and path.name[0] != "." and path.is_file()
+        )
 
 
 @contextmanager
@@ -166,7 +168,11 @@ def _page_frames(image: Image.Image) -> list[int]:
 
 
 def _stated_dpi(image: Image.Image) -> Dpi | None:
-    if image.format in ("JPEG", "MPO") and not image.info.get("jfif_unit") and ExifTags.Base.XResolution not in image.getexif():
+    if (
+        image.format in ("JPEG", "MPO")
+        and not image.info.get("jfif_unit")
+        and ExifTags.Base.XResolution not in image.getexif()
+    ):
         return None  # Pillow invents 72 dpi for a JPEG whose EXIF names no resolution
     x, y = (float(value) for value in np.broadcast_to(image.info.get("dpi", 0), 2))
     if not (1 < x < 100_000 and 1 < y < 100_000):  # a TIFF without a resolution reports 1

@@ -22,7 +22,7 @@ OURS = "stroke5"  # the member that holds our own convention, in which a state d
 
 
 class _Stand:
-    """Stands in for an array or a dtype while a pickle is read. It only records, so numpy never sees unchecked state."""
+    """Stands in for an array or a dtype in a pickle. It only records, so numpy never sees unchecked state."""
 
     state: Any = None
 
@@ -45,7 +45,9 @@ class _ArraysOnly(pickle.Unpickler):
 def read_npz(path: Path) -> Iterator[Sketch]:
     with opened_archive(path, "an NPZ file") as archive:
         members = {name: _read_array(io.BytesIO(archive.read(name))) for name in archive.namelist()}
-        sketches = [Sketch(lines_of(moves, name != f"{OURS}.npy")) for name, drawings in members.items() for moves in drawings]
+        sketches = [
+            Sketch(lines_of(moves, name != f"{OURS}.npy")) for name, drawings in members.items() for moves in drawings
+        ]
     return iter(sketches)
 
 

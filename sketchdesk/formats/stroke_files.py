@@ -18,7 +18,9 @@ from sketchdesk.formats.svg_paths import read_svg_paths
 
 def _read_document(path: Path) -> Iterator[Sketch]:
     layers = read_document(path).document.finished().layers
-    return iter([Sketch(centre_lines([mark for layer in layers for mark in layer.marks if isinstance(mark, Stroke)], 0.2))])
+    return iter(
+        [Sketch(centre_lines([mark for layer in layers for mark in layer.marks if isinstance(mark, Stroke)], 0.2))]
+    )
 
 
 def _write_svg(path: Path, sketches: Sequence[Sketch]) -> None:
@@ -27,7 +29,10 @@ def _write_svg(path: Path, sketches: Sequence[Sketch]) -> None:
     margin = float(np.ptp(points, axis=0).max()) / 25 or 1
     box = " ".join(f"{value:.7g}" for value in (*(points.min(0) - margin), *(np.ptp(points, axis=0) + 2 * margin)))
     pen = f'fill="none" stroke="#000" stroke-width="{margin / 4:.3g}" stroke-linecap="round" stroke-linejoin="round"'
-    paths = ("M" + "L".join(f"{x:.7g} {y:.7g}" for x, y in (line if len(line) > 1 else line[[0, 0]])) for line in sketch.lines.split())
+    paths = (
+        "M" + "L".join(f"{x:.7g} {y:.7g}" for x, y in (line if len(line) > 1 else line[[0, 0]]))
+        for line in sketch.lines.split()
+    )
     body = "".join(f'<path d="{data}"/>\n' for data in paths)
     with atomic_write(path) as stream:
         stream.write(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" {pen}>\n{body}</svg>\n'.encode())

@@ -25,7 +25,11 @@ def svg_bytes(document: Document, centre_lines: bool) -> bytes:
     for layer in document.layers:
         name = quoteattr(NOT_XML.sub("", layer.name))
         opacity = f' opacity="{layer.opacity:.3g}"' if layer.opacity < 1 else ""
-        lines += [f'<g inkscape:groupmode="layer" inkscape:label={name}{opacity}>', *_paths(layer, centre_lines), "</g>"]
+        lines += [
+            f'<g inkscape:groupmode="layer" inkscape:label={name}{opacity}>',
+            *_paths(layer, centre_lines),
+            "</g>",
+        ]
     return "\n".join([*lines, "</svg>\n"]).encode()
 
 

@@ -25,7 +25,11 @@ def read_svg_paths(path: Path) -> Iterator[Sketch]:
         if box := root.attrib.pop("viewBox", None):  # or the library would scale everything to the page
             root.attrib["width"], root.attrib["height"] = box.replace(",", " ").split()[2:]
         document = svg.SVG.parse(io.BytesIO(ElementTree.tostring(root)))
-        shapes = [shape for shape in document.elements() if isinstance(shape, svg.Shape) and shape.values.get("visibility") != "hidden"]
+        shapes = [
+            shape
+            for shape in document.elements()
+            if isinstance(shape, svg.Shape) and shape.values.get("visibility") != "hidden"
+        ]
         # A shape with no pen is a background or a fill, unless the drawing has nothing else.
         stroked = [shape for shape in shapes if shape.stroke is not None and shape.stroke.value is not None]
         strokes: list[list[tuple[float, float]]] = []
@@ -34,9 +38,22 @@ def read_svg_paths(path: Path) -> Iterator[Sketch]:
                 if isinstance(segment, svg.Move) or not strokes:
                     strokes.append([])
                 is_curved = isinstance(segment, svg.Curve)
-                strokes[-1] += map(tuple, segment.npoint(np.linspace(0, 1, CURVE_POINTS + 1)[1:])) if is_curved else [tuple(segment.end)]
+                strokes[-1] += (
+                    map(tuple, segment.npoint(np.linspace(0, 1, CURVE_POINTS + 1)[1:]))
+                    if is_curved
+                    else [tuple(segment.end)]
+                )
         return iter([Sketch(Polylines.of([np.array(points, float) for points in strokes if len(points) > 1]))])
-    except (OSError, ValueError, SyntaxError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
+    except (
+        OSError,
+        ValueError,
+        SyntaxError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
         raise SketchDeskError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
 
 
@@ -47,7 +64,11 @@ def _refuse_multiplying_uses(root: ElementTree.Element) -> None:
     def size(element: ElementTree.Element) -> float:
         if element not in sizes:
             sizes[element] = math.inf  # for an element that uses itself
-            links = (by_id.get(value[1:]) for name, value in element.attrib.items() if name.endswith("href") and element.tag.endswith("use"))
+            links = (
+                by_id.get(value[1:])
+                for name, value in element.attrib.items()
+                if name.endswith("href") and element.tag.endswith("use")
+            )
             sizes[element] = 1 + sum(size(child) for child in (*element, *links) if child is not None)
         return sizes[element]
 

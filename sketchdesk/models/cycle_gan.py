@@ -33,7 +33,9 @@ class Moves:
         offsets, logits = self.mean, self.pen_logits
         if chance:
             first, second = torch.randn(self.mean.shape, generator=chance).to(self.mean).unbind(-1)
-            offsets = offsets + self.deviation * torch.stack([first, self.correlation * first + (1 - self.correlation**2).sqrt() * second], -1)
+            offsets = offsets + self.deviation * torch.stack(
+                [first, self.correlation * first + (1 - self.correlation**2).sqrt() * second], -1
+            )
             logits = logits - (-torch.rand(logits.shape, generator=chance).to(logits).clamp(1e-12).log()).log()
         pen = logits.softmax(-1)  # at a temperature of 1
         return torch.cat([offsets * (pen.argmax(-1, keepdim=True) != Pen.ENDED), pen], -1)
@@ -42,7 +44,9 @@ class Moves:
         """The cycle loss (9). Offsets count up to a drawing's end, and pen states to the end of its padding."""
         x, y = ((drawings[..., :2] - self.mean) / self.deviation).unbind(-1)
         rest = 1 - self.correlation**2
-        offsets = (x**2 + y**2 - 2 * self.correlation * x * y) / (2 * rest) + (2 * torch.pi * self.deviation.prod(-1) * rest.sqrt()).log()
+        offsets = (x**2 + y**2 - 2 * self.correlation * x * y) / (2 * rest) + (
+            2 * torch.pi * self.deviation.prod(-1) * rest.sqrt()
+        ).log()
         pen = -(drawings[..., 2:] * self.pen_logits.log_softmax(-1)).sum(-1)
         return (offsets * (1 - drawings[..., 2 + Pen.ENDED]) + pen).mean()
 
@@ -64,7 +68,11 @@ class _Layer(nn.Module):
 
 def _dropped(features: Tensor, chance: torch.Generator | None) -> Tensor:
     """torch's own dropout draws on a generator that other threads share."""
-    return features * (torch.rand(features.shape, generator=chance) >= DROPOUT).to(features) / (1 - DROPOUT) if chance else features
+    return (
+        features * (torch.rand(features.shape, generator=chance) >= DROPOUT).to(features) / (1 - DROPOUT)
+        if chance
+        else features
+    )
 
 
 def position_code(points: int, width: int) -> Tensor:
@@ -94,6 +102,11 @@ class CycleSketchGan(nn.Module):
     def __init__(self, words: Sequence[str], width: int, layers: int, points: int, scales: Sequence[float]) -> None:
         super().__init__()
         self.words, self.points, self.scales = list(words), points, [float(scale) for scale in scales]
-        if not (len(self.words) == len(self.scales) == 2 and min(self.scales) > 0 and 2 <= points <= 500 and width % HEADS == 0):
+        if not (
+            len(self.words) == len(self.scales) == 2
+            and min(self.scales) > 0
+            and 2 <= points <= 500
+            and width % HEADS == 0
+        ):
             raise ValueError("not the sizes of a Cycle Sketch GAN")
         self.into = nn.ModuleList(Generator(width, layers) for _ in self.words)

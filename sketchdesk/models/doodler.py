@@ -30,7 +30,9 @@ class _Block(nn.Module):
         self.word = nn.Embedding(words, width)
         self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width, bias=False))
         self.merge = nn.Linear(width, width, bias=False)
-        self.think = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.ReLU(), nn.Linear(3 * width, width))
+        self.think = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.ReLU(), nn.Linear(3 * width, width)
+        )
 
     def forward(self, features: Tensor, words: Tensor, memory: Tensor | None = None) -> Tensor:
         """`memory` holds keys and values up to the one point in `features`, whose own it receives."""
@@ -57,7 +59,9 @@ class _Axis(nn.Module):
 
     def forward(self, features: Tensor, pen: Tensor, previous: Tensor) -> Tensor:
         place, move = self.head((self.mix(features) + 4 * self.pen(pen)).relu()).split([GRID, 2 * GRID - 1], -1)
-        logits: Tensor = place + move.gather(-1, torch.arange(GRID - 1, 2 * GRID - 1, device=pen.device) - previous[..., None])
+        logits: Tensor = place + move.gather(
+            -1, torch.arange(GRID - 1, 2 * GRID - 1, device=pen.device) - previous[..., None]
+        )
         return logits
 
 
@@ -91,7 +95,9 @@ class Doodler(nn.Module):
         def surprise(logits: Tensor, chosen: Tensor) -> Tensor:
             return functional.cross_entropy(logits.flatten(0, 1), chosen.flatten(), reduction="none").view_as(chosen)
 
-        moves = surprise(self.across(features, pen, before[..., 0]), x) + surprise(self._down(features, pen, x, before), y)
+        moves = surprise(self.across(features, pen, before[..., 0]), x) + surprise(
+            self._down(features, pen, x, before), y
+        )
         return surprise(self.head(features), pen) + moves * (pen != Pen.ENDED)
 
     @torch.inference_mode()
@@ -111,7 +117,9 @@ class Doodler(nn.Module):
             for block, own in zip(self.blocks, memory, strict=True):
                 features = block(features, words[live], own[..., : place + 1, :])
             features = self.norm(features)
-            pen = choose(self.head(features), temperature**0.3).masked_fill((last[..., 2] == Pen.ENDED) & (place > 0), Pen.ENDED)
+            pen = choose(self.head(features), temperature**0.3).masked_fill(
+                (last[..., 2] == Pen.ENDED) & (place > 0), Pen.ENDED
+            )
             x = choose(self.across(features, pen, last[..., 0]), temperature)
             y = choose(self._down(features, pen, x, last), temperature)
             earlier, last = last[..., :2], torch.stack([x, y, pen], -1)
@@ -121,7 +129,13 @@ class Doodler(nn.Module):
             if not going.any():
                 break
             if going.float().mean() < 0.6:  # copying the memory pays only once many have finished
-                live, last, earlier, origin, memory = live[going], last[going], earlier[going], origin[going], memory[:, :, going]
+                live, last, earlier, origin, memory = (
+                    live[going],
+                    last[going],
+                    earlier[going],
+                    origin[going],
+                    memory[:, :, going],
+                )
         return rows
 
     def _opening(self, count: int, device: torch.device) -> Tensor:

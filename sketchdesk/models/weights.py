@@ -21,7 +21,11 @@ def save_model(path: Path, network: nn.Module, card: ModelCard) -> None:
     """Matrices and kernels are stored at half precision, which halves the file and changes no score."""
     weights = {name: tensor.half() if tensor.ndim > 1 else tensor for name, tensor in network.state_dict().items()}
     with atomic_write(path) as stream:
-        stream.write(safetensors.torch.save({name: tensor.cpu().contiguous() for name, tensor in weights.items()}, card.metadata()))
+        stream.write(
+            safetensors.torch.save(
+                {name: tensor.cpu().contiguous() for name, tensor in weights.items()}, card.metadata()
+            )
+        )
 
 
 def rewrite_card(path: Path, card: ModelCard) -> None:

@@ -12,7 +12,13 @@ from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.translation.normal import NEAR, begun, evenly
 
 SHAPE_POINTS, SOURCE_POINTS = 96, 64
-PARTS = ((1, 1), (0.75, 1), (0.5, 1), (0.3, 1), (1, 0.7))  # shares of a shape and of the source that might be the same thing
+PARTS = (
+    (1, 1),
+    (0.75, 1),
+    (0.5, 1),
+    (0.3, 1),
+    (1, 0.7),
+)  # shares of a shape and of the source that might be the same thing
 FINALISTS = 40
 MOST_STRETCH = 1.5
 MOST_GROWTH = 2.8  # a shape's size over the source's
@@ -47,7 +53,9 @@ class Shapes:
         self._boxes = np.array([[_box(lines, share) for share, _ in PARTS] for lines in drawings])
 
     @torch.inference_mode()
-    def fit(self, source: Polylines, stiffness: float, count: int, bonus: Array, earlier: Fit | None = None) -> list[Fit]:
+    def fit(
+        self, source: Polylines, stiffness: float, count: int, bonus: Array, earlier: Fit | None = None
+    ) -> list[Fit]:
         """The best `count` of different shapes. `bonus` is added to each one's merit, and `earlier` is always tried."""
         points = torch.tensor(evenly(source, SOURCE_POINTS)[0], dtype=torch.float32)
         shapes = torch.arange(len(self.drawings)).repeat_interleave(len(PARTS))
@@ -56,22 +64,36 @@ class Shapes:
         best = (merit + extra[shapes]).argsort(descending=True, stable=True)[:FINALISTS]
         shapes, start, warps = shapes[best], start[best], warps[best]
         if earlier:
-            own, again = (torch.tensor(lines.points, dtype=torch.float32) for lines in (self.drawings[earlier.index], earlier.lines))
+            own, again = (
+                torch.tensor(lines.points, dtype=torch.float32)
+                for lines in (self.drawings[earlier.index], earlier.lines)
+            )
             basis = _basis(own)
-            warp = torch.linalg.solve(basis.T @ basis + torch.diag(torch.tensor([1e-4] * 3 + [0.3] * len(KNOTS))), basis.T @ again)
+            warp = torch.linalg.solve(
+                basis.T @ basis + torch.diag(torch.tensor([1e-4] * 3 + [0.3] * len(KNOTS))), basis.T @ again
+            )
             plain = torch.cat([torch.linalg.lstsq(basis[:, :3], again).solution, torch.zeros(len(KNOTS), 2)])
-            shapes, start, warps = torch.cat([shapes, torch.tensor([earlier.index])]), torch.cat([start, plain[None]]), torch.cat([warps, warp[None]])
+            shapes, start, warps = (
+                torch.cat([shapes, torch.tensor([earlier.index])]),
+                torch.cat([start, plain[None]]),
+                torch.cat([warps, warp[None]]),
+            )
         warps, merit = self._refine(points, shapes, start, (0.08, 0.06, 0.05, 0.04, 0.035), stiffness, 1, warps)
         if earlier:
             merit[-1] += 0.03  # the same shape in another place would be a jump too
         chosen: dict[int, int] = {}
         for place in (merit + extra[shapes]).argsort(descending=True, stable=True).tolist():
             chosen.setdefault(int(shapes[place]), place)
-        return [Fit(index, self._warped(index, warps[place]), float(merit[place])) for index, place in list(chosen.items())[:count]]
+        return [
+            Fit(index, self._warped(index, warps[place]), float(merit[place]))
+            for index, place in list(chosen.items())[:count]
+        ]
 
     def _warped(self, index: int, warp: Tensor) -> Polylines:
         lines = self.drawings[index]
-        return Polylines((_basis(torch.tensor(lines.points, dtype=torch.float32)) @ warp).double().numpy(), lines.counts)
+        return Polylines(
+            (_basis(torch.tensor(lines.points, dtype=torch.float32)) @ warp).double().numpy(), lines.counts
+        )
 
     def _placements(self, source: Polylines) -> Tensor:
         """For each shape and each of `PARTS`, the stretch that lays the one box on the other."""
@@ -87,22 +109,37 @@ class Shapes:
         return torch.from_numpy(warps).flatten(0, 1)
 
     def _refine(
-        self, points: Tensor, shapes: Tensor, start: Tensor, reaches: Sequence[float], stiffness: float, skip: int, warps: Tensor | None = None
+        self,
+        points: Tensor,
+        shapes: Tensor,
+        start: Tensor,
+        reaches: Sequence[float],
+        stiffness: float,
+        skip: int,
+        warps: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
-        """Iterated closest points. Source points further than each of `reaches` hardly pull, so parts that do not serve are ignored."""
+        """Iterated closest points. Those beyond each of `reaches` hardly pull, so parts that differ are ignored."""
         basis, along = self._basis[shapes, ::skip], self._along[shapes, ::skip] * skip
         price = torch.tensor([0.02, 0.02, 0.002] + [0.012 * stiffness] * len(KNOTS))[:, None]
         rows, warps = torch.arange(len(shapes))[:, None], start if warps is None else warps
         for reach in (*reaches, None):
             placed = basis @ warps
-            nearest = torch.baddbmm(placed.square().sum(-1)[:, None], points.expand(len(placed), -1, -1), placed.mT, alpha=-2).min(-1).indices
+            nearest = (
+                torch.baddbmm(placed.square().sum(-1)[:, None], points.expand(len(placed), -1, -1), placed.mT, alpha=-2)
+                .min(-1)
+                .indices
+            )
             miss, step = points - placed[rows, nearest], (along @ warps[:, :2])[rows, nearest]
-            slide = step * ((miss * step).sum(-1, keepdim=True) / (step.square().sum(-1, keepdim=True) + 1e-9)).clamp(-0.5, 0.5)
+            slide = step * ((miss * step).sum(-1, keepdim=True) / (step.square().sum(-1, keepdim=True) + 1e-9)).clamp(
+                -0.5, 0.5
+            )
             distance = (miss - slide).norm(dim=-1)
             if reach is not None:
                 met = basis[rows, nearest]
                 weighted = (met * (-(distance / reach).square() / 2).exp()[..., None] / len(points)).mT
-                warps = torch.linalg.solve(weighted @ met + price.flatten().diag(), weighted @ (points - slide) + price * start)
+                warps = torch.linalg.solve(
+                    weighted @ met + price.flatten().diag(), weighted @ (points - slide) + price * start
+                )
         covered = ((1.15 * NEAR - distance) / (0.25 * NEAR)).sigmoid().mean(1)
         growth = warps[:, :2].norm(dim=1).amax(1)
         return warps, covered - 0.5 * (warps - start)[:, :2].square().sum((1, 2)) - 0.06 * (growth - 1.2).relu()

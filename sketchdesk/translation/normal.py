@@ -63,7 +63,9 @@ def picture(lines: Polylines, side: int) -> Array:
     canvas = np.zeros((side, side), np.uint8)
     if len(lines):
         sixteenths = (16 * (normalised(lines).points * (side - 4) + (side - 1) / 2)).astype(np.int32)
-        strokes = [points if len(points) > 1 else points.repeat(2, 0) for points in Polylines(sixteenths, lines.counts).split()]
+        strokes = [
+            points if len(points) > 1 else points.repeat(2, 0) for points in Polylines(sixteenths, lines.counts).split()
+        ]
         cv2.polylines(canvas, strokes, False, 255, 1, cv2.LINE_AA, 4)
     return canvas
 
@@ -92,7 +94,12 @@ def rounded(lines: Polylines) -> Polylines:
     # The longer of two steps is more likely to be straight, so the tangent stays nearer to it.
     tangent = unit(arriving + leaving)
     reach = np.minimum(np.abs(leaving), 0.25) / 3
-    handles = (here, here + reach * np.where(is_smooth, tangent, unit(leaving)), here[after] - reach * np.where(is_smooth[after], tangent[after], unit(leaving)), here[after])
+    handles = (
+        here,
+        here + reach * np.where(is_smooth, tangent, unit(leaving)),
+        here[after] - reach * np.where(is_smooth[after], tangent[after], unit(leaving)),
+        here[after],
+    )
     point, place = ragged_range(np.where(leaving == 0, 1, np.ceil(np.abs(leaving) / 0.03)).astype(np.intp))
     weights = bernstein(place / np.bincount(point)[point])
     curved = sum(weight * handle[point] for weight, handle in zip(weights, handles, strict=True))

@@ -38,7 +38,9 @@ def clearest_drawings(network: Doodler, word: str, seed: int) -> tuple[list[Poly
     index = network.words.index(word)
     rows = network.sample(torch.full((DRAWN,), index), TEMPERATURE, torch.Generator().manual_seed(seed)).numpy()
     drawings = [from_states(row[:, :2] / (GRID - 1), row[:, 2]) for row in rows]
-    drawings = [normalised(lines) for lines in drawings if lines.lengths.sum() > 0] or [Polylines.of([np.array([[-0.5, 0], [0.5, 0]])])]
+    drawings = [normalised(lines) for lines in drawings if lines.lengths.sum() > 0] or [
+        Polylines.of([np.array([[-0.5, 0], [0.5, 0]])])
+    ]
     clarity = recognise(network.picker, drawings)[:, index]
     # Among drawings that are all plain enough, scribbly ones would fit any source best, and look worst.
     ink = np.array([lines.lengths.sum() for lines in drawings])
@@ -82,7 +84,12 @@ class GanProposer:
         stretches, shifts = np.exp(rng.normal(0, 0.11, (self._samples, 2))), rng.normal(0, 0.045, (self._samples, 2))
         stretches[0], shifts[0] = 1, 0
         mirrors = np.column_stack([np.where(np.arange(self._samples) % 3 == 2, -1, 1), np.ones(self._samples)])
-        inputs = np.stack([to_stroke5(reordered(simple, rng) if index % 2 else simple, network.points) for index in range(self._samples)])
+        inputs = np.stack(
+            [
+                to_stroke5(reordered(simple, rng) if index % 2 else simple, network.points)
+                for index in range(self._samples)
+            ]
+        )
         inputs[..., :2] *= stretches[:, None]
         inputs[:, 0, :2] += shifts
         inputs[..., :2] *= mirrors[:, None] / network.scales[1 - target]
@@ -90,8 +97,13 @@ class GanProposer:
         outputs[..., :2] *= mirrors[:, None] * network.scales[target]
         drawn = [(index, lines) for index, moves in enumerate(outputs) if len(lines := from_stroke5(moves))]
         probes = as_complex(evenly(source, 48)[0])[:, None]
-        fits = [Fit(index, lines, float(np.mean(np.abs(probes - lines.resampled(0.025).positions).min(1) < 1.2 * NEAR))) for index, lines in drawn]
-        best = sorted(fits, key=lambda fit: -fit.merit - STEADINESS * (earlier is not None and fit.index == earlier.index))[:PROPOSALS // 2]
+        fits = [
+            Fit(index, lines, float(np.mean(np.abs(probes - lines.resampled(0.025).positions).min(1) < 1.2 * NEAR)))
+            for index, lines in drawn
+        ]
+        best = sorted(
+            fits, key=lambda fit: -fit.merit - STEADINESS * (earlier is not None and fit.index == earlier.index)
+        )[: PROPOSALS // 2]
         return [replace(fit, lines=rounded(fit.lines)) for fit in best]
 
 

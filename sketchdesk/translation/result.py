@@ -50,7 +50,10 @@ def translate_all(sketches: Iterable[Sketch], word: str, model: str | Path, free
         raise SketchDeskError(f"freedom must be a number from 0 to 1, not {freedom!r}")
     translator = load_translator(model)
     word = find_word(word, translator.proposer.words)
-    return [Sketch(translator.translate(sketch.lines, word, freedom, seed % 2**63)[0].lines, word, sketch.key) for sketch in sketches]
+    return [
+        Sketch(translator.translate(sketch.lines, word, freedom, seed % 2**63)[0].lines, word, sketch.key)
+        for sketch in sketches
+    ]
 
 
 def sketch_of(drawing: Any) -> Sketch:

@@ -30,7 +30,9 @@ def splice(source: Polylines, drawn: Polylines, reach: float) -> Spliced:
     """`source` must be `dense`."""
     drawn = dense(drawn)
     gaps = np.abs(source.positions.astype(np.complex64)[:, None] - drawn.positions.astype(np.complex64))
-    parallel = np.abs((source.tangents(2).astype(np.complex64)[:, None] * drawn.tangents(2).astype(np.complex64).conj()).real)
+    parallel = np.abs(
+        (source.tangents(2).astype(np.complex64)[:, None] * drawn.tangents(2).astype(np.complex64).conj()).real
+    )
     is_dot = (source.lengths < 3 * STEP)[source.owner]
     gaps += np.float32(reach) * np.where(is_dot[:, None], 0, np.maximum(0.75 - parallel, 0))
     # A point serves if it is the nearest to some generated one. That spares stubs of lines that only leave from there.
@@ -38,7 +40,9 @@ def splice(source: Polylines, drawn: Polylines, reach: float) -> Spliced:
     serves[gaps.argmin(0)[gaps.min(0) < reach]] = True
     keep = _tidied(source, serves, SHORTEST_KEPT)
     near = gaps.min(1) < reach
-    keep |= ((source.means(near) > 0.9) & (source.means(keep) > 0.6) | (is_dot[source.first] & near[source.first]))[source.owner]
+    keep |= ((source.means(near) > 0.9) & (source.means(keep) > 0.6) | (is_dot[source.first] & near[source.first]))[
+        source.owner
+    ]
     # Only the nearest generated line gives way, or a kept rim would swallow the one drawn just inside it.
     stands_for = gaps[keep] <= np.minimum(gaps[keep].min(1, keepdims=True) + 0.6 * STEP, 1.2 * reach)
     covered = stands_for.any(0)
@@ -47,7 +51,9 @@ def splice(source: Polylines, drawn: Polylines, reach: float) -> Spliced:
     kept, share = source.runs(keep), source.arc / np.maximum(source.lengths, 1e-12)[source.owner]
     index = np.flatnonzero(keep)
     first, last = index[kept.first], index[kept.last]
-    runs = np.column_stack([source.owner[first], share[first], np.where(last == source.last[source.owner[last]], 1, share[last])])
+    runs = np.column_stack(
+        [source.owner[first], share[first], np.where(last == source.last[source.owner[last]], 1, share[last])]
+    )
     added = _meeting(drawn.runs(add), kept, reach)
     whole = Polylines(np.concatenate([kept.points, added.points]), np.concatenate([kept.counts, added.counts]))
     return Spliced(runs, added, whole, float(keep.mean()))
@@ -65,7 +71,7 @@ def _tidied(lines: Polylines, mask: Array, shortest: int) -> Array:
 
 
 def _meeting(added: Polylines, kept: Polylines, reach: float) -> Polylines:
-    """Ends that stop near a kept line are eased onto it, and onto its end if that is near, so that shapes stay closed."""
+    """Ends that stop near a kept line are eased onto it, or onto its end, so that shapes stay closed."""
     if not len(added) or not len(kept):
         return added
     favour = np.zeros(len(kept.points))

@@ -48,8 +48,10 @@ class Translator:
             return []
         return [self._picker.words[index] for index in np.argsort(-recognise(self._picker, [source])[0])[:3]]
 
-    def translate(self, source: Polylines, word: str, freedom: float = 0.5, seed: int = 0, earlier: Translation | None = None) -> list[Translation]:
-        """Variations, best first. `earlier` is the result for the drawing as it stood a stroke ago, with the same seed."""
+    def translate(
+        self, source: Polylines, word: str, freedom: float = 0.5, seed: int = 0, earlier: Translation | None = None
+    ) -> list[Translation]:
+        """Variations, best first. `earlier` is the result for the drawing a stroke ago, with the same seed."""
         word = find_word(word, self.proposer.words)
         source = Polylines(source.points[:, :2].astype(float), source.counts)
         if not len(source):
@@ -59,15 +61,24 @@ class Translator:
             frame = replace(frame, size=DOT_SIZE)
         main = np.flatnonzero(np.argsort(np.argsort(-source.lengths, kind="stable")) < MOST_STROKES)
         inner = frame.enter(source.select(np.isin(np.arange(len(source)), main)))
-        outline = inner if inner.lengths.sum() else Polylines.of([np.array([[-0.5, -0.5], [0.5, 0.5]])])  # dots give only a place
+        outline = (
+            inner if inner.lengths.sum() else Polylines.of([np.array([[-0.5, -0.5], [0.5, 0.5]])])
+        )  # dots give only a place
         before = earlier.fit if earlier and earlier.word == word else None
-        fits = self.proposer.propose(outline, word, freedom, seed, before and replace(before, lines=frame.enter(before.lines)))
+        fits = self.proposer.propose(
+            outline, word, freedom, seed, before and replace(before, lines=frame.enter(before.lines))
+        )
         if not fits:
             raise SketchDeskError(f"the model drew nothing for {word}; it may need more training")
 
         points, reach = dense(inner), NEAR * float(np.interp(freedom, [0, 0.5, 1], [1.9, 1.25, 0.6]))
         results = [splice(points, fit.lines, reach) for fit in fits]
-        merit = np.array([result.share_kept + STEADINESS * (before is not None and fit.index == before.index) for fit, result in zip(fits, results, strict=True)])
+        merit = np.array(
+            [
+                result.share_kept + STEADINESS * (before is not None and fit.index == before.index)
+                for fit, result in zip(fits, results, strict=True)
+            ]
+        )
         merit -= SEAM * np.array([np.count_nonzero(result.kept[:, 1:] % 1) for result in results])
         if self._picker and word in self._picker.words:
             clarity = recognise(self._picker, [result.whole for result in results])[:, self._picker.words.index(word)]
@@ -78,7 +89,9 @@ class Translator:
             kept, added = results[place].kept.copy(), frame.leave(simplified(results[place].added, 0.0015))
             kept[:, 0] = main[kept[:, 0].astype(np.intp)]
             lines = Polylines.of([*source.cut(kept).split(), *added.split()])
-            translations.append(Translation(word, kept, added, lines, replace(fits[place], lines=frame.leave(fits[place].lines))))
+            translations.append(
+                Translation(word, kept, added, lines, replace(fits[place], lines=frame.leave(fits[place].lines)))
+            )
         return translations
 
 

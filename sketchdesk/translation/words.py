@@ -26,7 +26,9 @@ def find_word(wanted: str, words: Sequence[str]) -> str:
     known, key = {_plain(word): word for word in words}, _plain(wanted)
     if key in known:
         return known[key]
-    near = dict.fromkeys([*get_close_matches(key, known, 4, 0.6), *(other for other in known if len(key) > 2 and key in other)])
+    near = dict.fromkeys(
+        [*get_close_matches(key, known, 4, 0.6), *(other for other in known if len(key) > 2 and key in other)]
+    )
     offered = words if len(words) <= 4 else [known[other] for other in list(near)[:5]]
     hint = f"try {', '.join(offered)}" if offered else "`sketchdesk models --words` lists those that it knows"
     raise SketchDeskError(f"the model cannot draw {wanted!r}; {hint}")

@@ -42,12 +42,20 @@ class Action:
     bar: str = ""  # "top" or "tools"
 
 
-def tool(name: str, text: str, keys: str, icon: str, tip: str, enabled: Question = has_page, bar: str = "tools") -> Action:
+def tool(
+    name: str, text: str, keys: str, icon: str, tip: str, enabled: Question = has_page, bar: str = "tools"
+) -> Action:
     return Action(name, text, lambda w: w.use_tool(name), keys, icon, tip, enabled, lambda w: w.tool_name == name, bar)
 
 
 def theme(name: str) -> Action:
-    return Action(f"theme_{name}", THEMES[name], lambda w: w.set_theme(name), enabled=always, checked=lambda w: w.desk.settings.theme == name)
+    return Action(
+        f"theme_{name}",
+        THEMES[name],
+        lambda w: w.set_theme(name),
+        enabled=always,
+        checked=lambda w: w.desk.settings.theme == name,
+    )
 
 
 # None is a separator, and a string is a submenu that the window fills. The menu "" is not shown.

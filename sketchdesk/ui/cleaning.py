@@ -61,7 +61,9 @@ class Cleaner(QObject):
         if not active or active.cleaning:
             return active
         layers = reversed(self._desk.document.layers)
-        return next((layer for layer in layers if layer.visible and layer.cleaning and layer.cleaning.source == active.id), None)
+        return next(
+            (layer for layer in layers if layer.visible and layer.cleaning and layer.cleaning.source == active.id), None
+        )
 
     @property
     def options(self) -> CleanOptions:
@@ -126,11 +128,19 @@ class Cleaner(QObject):
 
     def clear_corrections(self) -> None:
         if cleaning := self._cleaning:
-            self._submit(Request(self.ink_layer, replace(cleaning, corrections=(), whole_page=True, edited=False), "Clear Corrections"))
+            self._submit(
+                Request(
+                    self.ink_layer,
+                    replace(cleaning, corrections=(), whole_page=True, edited=False),
+                    "Clear Corrections",
+                )
+            )
 
     def _source(self) -> Layer | None:
         candidates = [self._desk.layer, *(layer for layer in reversed(self._desk.document.layers) if layer.visible)]
-        return next((layer for layer in candidates if layer and not layer.cleaning and (layer.picture or layer.marks)), None)
+        return next(
+            (layer for layer in candidates if layer and not layer.cleaning and (layer.picture or layer.marks)), None
+        )
 
     def _submit(self, request: Request) -> None:
         document, device = self._desk.document, self._desk.settings.device
@@ -154,7 +164,9 @@ class Cleaner(QObject):
         if not self._rough or self._rough[0] is not key:
             if source.picture:
                 pixels = source.picture.pixels
-                rough = Rough(plain_pixels(Image.fromarray(pixels)) if pixels.shape[2:] == (4,) else pixels, source.picture.origin)
+                rough = Rough(
+                    plain_pixels(Image.fromarray(pixels)) if pixels.shape[2:] == (4,) else pixels, source.picture.origin
+                )
             else:
                 in_black = Layer("", tuple(replace(mark, colour=BLACK) for mark in source.marks))
                 rough = Rough(np.asarray(flattened(replace(document, layers=(in_black,)))))

@@ -31,9 +31,14 @@ def copy(desk: Desk, files: Files) -> None:
         if selection.marks:
             left, top, right, bottom = selection.box
             width, height = (min(math.ceil(side) + 2, LONGEST_SIDE // 4) for side in (right - left, bottom - top))
-            page = Document((width, height), document.dpi, (Layer("Ink", transformed(marks, scaling(1, 1, (1 - left, 1 - top)))),))
+            page = Document(
+                (width, height), document.dpi, (Layer("Ink", transformed(marks, scaling(1, 1, (1 - left, 1 - top)))),)
+            )
         image = flattened(page)
-        return qt_image(image), {"image/png": png_bytes(image, page.dpi), "image/svg+xml": svg_bytes(page, centre_lines=False)}
+        return qt_image(image), {
+            "image/png": png_bytes(image, page.dpi),
+            "image/svg+xml": svg_bytes(page, centre_lines=False),
+        }
 
     def offer(image: QImage | None, others: dict[str, bytes]) -> None:
         data = QMimeData()

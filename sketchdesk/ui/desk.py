@@ -81,14 +81,23 @@ class Desk(QObject):
         own = self.settings
         return PenStyle(own.pen_size, own.pen_colour, own.pen_smoothing, own.pen_taper, own.pen_firmness)
 
-    def open(self, document: Document, name: str, path: Path | None = None, sources: Iterable[Path] = (), saved: bool = True) -> None:
+    def open(
+        self, document: Document, name: str, path: Path | None = None, sources: Iterable[Path] = (), saved: bool = True
+    ) -> None:
         self.history, self.saved = History(document), document if saved else None
         self.name, self.path, self.sources = name, path, list(sources)
         self._active, self.selection = None, Selection()
         self.opened.emit()
         self.changed.emit()
 
-    def edit(self, document: Document, label: str, gesture: object = None, activate: str | None = None, select: Ink | None = None) -> None:
+    def edit(
+        self,
+        document: Document,
+        label: str,
+        gesture: object = None,
+        activate: str | None = None,
+        select: Ink | None = None,
+    ) -> None:
         """Every change to the document comes through here, so that every one can be undone."""
         if len(document.layers) > MOST_LAYERS or any(len(layer.marks) > MOST_MARKS for layer in document.layers):
             self.warned.emit(f"A drawing can have {MOST_LAYERS} layers, of {MOST_MARKS:,} strokes each.")
@@ -107,7 +116,13 @@ class Desk(QObject):
     def add_marks(self, marks: Ink, label: str, select: bool = False) -> None:
         """To the active layer, or to a new one if that is a scan or is hidden."""
         layer = self.stroke_layer or Layer(self.document.unused_name("Pen"))
-        self.edit(self.document.with_layer(layer.edited(layer.marks + marks)), label, None, layer.id, marks if select else None)
+        self.edit(
+            self.document.with_layer(layer.edited(layer.marks + marks)),
+            label,
+            None,
+            layer.id,
+            marks if select else None,
+        )
 
     def with_selection_as(self, marks: Iterable[Mark | None]) -> Ink:
         """The active layer's marks, with each selected one swapped for the next of `marks`."""
@@ -140,5 +155,7 @@ class Desk(QObject):
         layer = self.stroke_layer
         if before and self.selection.marks and (not layer or layer.marks is not before.marks):
             present = set(layer.marks if layer else ())
-            self.selection = replace(self.selection, marks=tuple(mark for mark in self.selection.marks if mark in present))
+            self.selection = replace(
+                self.selection, marks=tuple(mark for mark in self.selection.marks if mark in present)
+            )
         self.changed.emit()

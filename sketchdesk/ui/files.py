@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from sketchdesk.cleanup.scale import resized
 from sketchdesk.drawing.document import Document, Layer, Picture
 from sketchdesk.files import same_file
 from sketchdesk.formats import openraster
@@ -17,7 +18,6 @@ from sketchdesk.ui.desk import Desk
 from sketchdesk.ui.dialogs.export import ask_export
 from sketchdesk.ui.dialogs.messages import ask
 from sketchdesk.ui.dialogs.new_page import ask_page
-from sketchdesk.cleanup.scale import resized
 
 READABLE = f"Scans and drawings ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)});;All files (*)"
 Button = QMessageBox.StandardButton
@@ -42,7 +42,9 @@ class Files(QObject):
         if not self._desk.is_modified:
             then()
             return
-        answer = ask(self._window, f"Save the changes to “{self._desk.name}”?", Button.Save | Button.Discard | Button.Cancel)
+        answer = ask(
+            self._window, f"Save the changes to “{self._desk.name}”?", Button.Save | Button.Discard | Button.Cancel
+        )
         if answer == Button.Save:
             self.save(lambda: self.when_safe(then))
         elif answer == Button.Discard:
@@ -92,7 +94,11 @@ class Files(QObject):
             elif chosen := self._ask_which(found):
                 self.import_file(path, chosen)
 
-        self.reading.submit(lambda _: _placed(found, size) if isinstance(found := _read_page(path, page), Scan) else found, arrive, "Opening")
+        self.reading.submit(
+            lambda _: _placed(found, size) if isinstance(found := _read_page(path, page), Scan) else found,
+            arrive,
+            "Opening",
+        )
 
     def take_scan(self, read: Callable[[], Scan], name: str) -> None:
         """A pasted or dropped picture starts a drawing, or becomes a layer of the one that is open."""
@@ -103,7 +109,9 @@ class Files(QObject):
 
         size = self._desk.document.size
         if any(layer.picture or layer.marks for layer in self._desk.document.layers):
-            self.reading.submit(lambda _: _placed(read(), size), lambda picture: self._add_picture(picture, name), "Opening")
+            self.reading.submit(
+                lambda _: _placed(read(), size), lambda picture: self._add_picture(picture, name), "Opening"
+            )
         else:
             self.reading.submit(lambda _: read(), lambda scan: self.when_safe(lambda: start(scan)), "Opening")
 
@@ -116,8 +124,14 @@ class Files(QObject):
 
     def export(self) -> None:
         document, sources = self._desk.document, [*self._desk.sources, *filter(None, [self._desk.path])]
-        if (choice := ask_export(self._window, document)) and (path := self.choose_target("Export", choice[0], FORMATS[choice[0]])):
-            self.writing.submit(lambda _: export(document, path, choice[1], sources), lambda _: self._desk.said.emit(f"Exported {path}"), "Exporting")
+        if (choice := ask_export(self._window, document)) and (
+            path := self.choose_target("Export", choice[0], FORMATS[choice[0]])
+        ):
+            self.writing.submit(
+                lambda _: export(document, path, choice[1], sources),
+                lambda _: self._desk.said.emit(f"Exported {path}"),
+                "Exporting",
+            )
 
     def choose_target(self, title: str, suffix: str, description: str) -> Path | None:
         desk = self._desk

@@ -13,9 +13,13 @@ from sketchdesk.drawing.outline import outlines
 def qt_image(image: Image.Image) -> QImage:
     """In a format that Qt paints without converting."""
     if image.mode == "RGBA":
-        return QImage(image.tobytes(), *image.size, QImage.Format.Format_RGBA8888).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+        return QImage(image.tobytes(), *image.size, QImage.Format.Format_RGBA8888).convertToFormat(
+            QImage.Format.Format_ARGB32_Premultiplied
+        )
     kind = QImage.Format.Format_Grayscale8 if image.mode == "L" else QImage.Format.Format_RGB888
-    return QImage(image.tobytes(), *image.size, image.width * len(image.mode), kind).convertToFormat(QImage.Format.Format_RGB32)
+    return QImage(image.tobytes(), *image.size, image.width * len(image.mode), kind).convertToFormat(
+        QImage.Format.Format_RGB32
+    )
 
 
 def pixels_of(image: QImage) -> Array:

@@ -12,7 +12,9 @@ from sketchdesk.ui.system_libraries import check_system_libraries
 def launch(file: Path | None) -> int:
     check_system_libraries()
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise SketchDeskError("there is no screen to open the window on; `sketchdesk --help` lists the commands that need none")
+        raise SketchDeskError(
+            "there is no screen to open the window on; `sketchdesk --help` lists the commands that need none"
+        )
     from PySide6.QtWidgets import QApplication
 
     from sketchdesk.ui.window import Window
@@ -39,5 +41,5 @@ def prepare_process() -> None:
     # Qt would merge pen events that arrive together, which turns quick curves into polygons.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressTabletEvents, False)
-    # The GUI thread takes the interpreter's lock many times a frame, and by default waits 5 ms each time a job holds it.
+    # The GUI thread takes the GIL many times a frame, and by default waits 5 ms each time that a job holds it.
     sys.setswitchinterval(0.0002)

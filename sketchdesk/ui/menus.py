@@ -18,7 +18,10 @@ class Menus:
         self._window = window
         self.actions = {name: self._make(entry) for name, entry in ACTIONS.items()}
         self.submenus: dict[str, QMenu] = {}
-        self.bars = {"top": self._bar("Main Bar", Qt.ToolBarArea.TopToolBarArea), "tools": self._bar("Tools", Qt.ToolBarArea.LeftToolBarArea)}
+        self.bars = {
+            "top": self._bar("Main Bar", Qt.ToolBarArea.TopToolBarArea),
+            "tools": self._bar("Tools", Qt.ToolBarArea.LeftToolBarArea),
+        }
         window.addActions(list(self.actions.values()))
         for title, entries in MENUS.items():
             menu = window.menuBar().addMenu(title) if title else QMenu(window)
@@ -30,7 +33,9 @@ class Menus:
                 else:
                     menu.addAction(self.actions[entry.name])
             for name, bar in self.bars.items():
-                if own := [self.actions[entry.name] for entry in entries if isinstance(entry, Action) and entry.bar == name]:
+                if own := [
+                    self.actions[entry.name] for entry in entries if isinstance(entry, Action) and entry.bar == name
+                ]:
                     bar.addActions(own)
                     bar.addSeparator()
 

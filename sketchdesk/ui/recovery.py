@@ -29,7 +29,7 @@ class Recovery(QObject):
         desk.changed.connect(self._changed)
 
     def orphans(self) -> dict[Path, str]:
-        """Files and the names of their drawings, newest first. They are ours from now on, so no other window offers them."""
+        """Files and their drawings' names, newest first. They are locked, so that no other window offers them."""
         for path in self.file.parent.glob("*.ora"):
             if path not in self._locks and (lock := _lock_of(path)).tryLock(0):
                 self._locks[path] = lock

@@ -32,7 +32,11 @@ class Straightener:
             self._canvas.update()
 
         self.tool.points = np.zeros((0, 2))
-        self._lane.submit(lambda _: find_corners(Scan(np.asarray(flattened(replace(document, layers=photos))))), show, "Finding the page")
+        self._lane.submit(
+            lambda _: find_corners(Scan(np.asarray(flattened(replace(document, layers=photos))))),
+            show,
+            "Finding the page",
+        )
 
     def apply(self) -> None:
         document, corners = self._desk.document, self.tool.points.copy()

@@ -31,7 +31,9 @@ def check_system_libraries() -> None:
     needed = ALWAYS | ON_X11 if platform.startswith("xcb") else ALWAYS
     if missing := [packages for library, packages in needed.items() if not _loads(library)]:
         debian, fedora = (" ".join(names) for names in zip(*missing, strict=True))
-        raise SketchDeskError(f"the window needs system libraries: `sudo apt install {debian}`, or `sudo dnf install {fedora}`")
+        raise SketchDeskError(
+            f"the window needs system libraries: `sudo apt install {debian}`, or `sudo dnf install {fedora}`"
+        )
 
 
 def _loads(library: str) -> bool:
@@ -40,3 +42,11 @@ def _loads(library: str) -> bool:
     except OSError:
         return False
     return True
+
+
+def main() -> None:
+    """For the set-up script, since the tests need Qt too."""
+    try:
+        check_system_libraries()
+    except SketchDeskError as error:
+        sys.exit(f"sketchdesk: {error}")

@@ -54,5 +54,7 @@ def icon(name: str) -> QIcon:
     """One of the Material Design icons, in the colours of the current theme."""
     palette = QApplication.palette()
     disabled = palette.color(QPalette.ColorGroup.Disabled, Role.Text)
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=palette.color(Role.Text), color_disabled=disabled, color_selected="white")
+    made: QIcon = qtawesome.icon(
+        f"mdi6.{name}", color=palette.color(Role.Text), color_disabled=disabled, color_selected="white"
+    )
     return made

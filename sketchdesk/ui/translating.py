@@ -67,7 +67,9 @@ class Translating(QObject):
             if not (word and layer and len(source)):
                 return translator.guess(source), None
             variations = translator.translate(source, word, freedom, seed, earlier)[:VARIATIONS]
-            return translator.guess(source), Preview(layer.id, marks, variations, [Playback(source, each.lines) for each in variations])
+            return translator.guess(source), Preview(
+                layer.id, marks, variations, [Playback(source, each.lines) for each in variations]
+            )
 
         def show(outcome: tuple[list[str], Preview | None]) -> None:
             guesses, self.preview = outcome
@@ -107,7 +109,9 @@ class Translating(QObject):
             self._desk.edit(document.with_layer(layer), "Apply Translation", activate=layer.id)
             self._forget()
 
-        self.lane.submit(lambda _: redrawn(_strokes(preview.marks), chosen.kept, chosen.added, pen, size), place, "Applying")
+        self.lane.submit(
+            lambda _: redrawn(_strokes(preview.marks), chosen.kept, chosen.added, pen, size), place, "Applying"
+        )
 
     def _source(self) -> tuple[Layer | None, Ink]:
         """The selection, the active layer, or the ink that was traced from an active scan."""

@@ -6,7 +6,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QLabel, QLineEdit, QPushButton, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
 
 STEPS = 100
 
@@ -69,7 +79,7 @@ class Choice(QComboBox):
 
 
 class Slider(QWidget):
-    """A slider with its value beside it. A range that starts above 0 is logarithmic. Setting its value emits nothing."""
+    """A slider and its value. A range that starts above 0 is logarithmic. Setting its value emits nothing."""
 
     moved = Signal(float)
 

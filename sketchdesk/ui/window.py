@@ -7,7 +7,18 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QMessageBox, QScrollArea, QSizePolicy, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QFrame,
+    QMainWindow,
+    QMessageBox,
+    QScrollArea,
+    QSizePolicy,
+    QStackedWidget,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from sketchdesk.drawing.document import Layer
 from sketchdesk.ui import clipboard
@@ -138,7 +149,7 @@ class Window(QMainWindow):
             clipboard.take(data, self.desk, self.files)
 
     def about(self) -> None:
-        text = "Turns rough sketches into crisp, editable line art, offline.\nRun `sketchdesk models` for each model's data and credits."
+        text = "Crisp, editable line art from rough sketches.\n`sketchdesk models` shows each model's credits."
         QMessageBox.about(self, "About SketchDesk", f"SketchDesk {version('sketchdesk')}\n\n{text}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -161,7 +172,9 @@ class Window(QMainWindow):
             self.files.when_safe(self._close_for_good)
             return
         settings = self.desk.settings
-        settings.geometry, settings.layout = (bytes(state.data()).hex() for state in (self.saveGeometry(), self.saveState()))
+        settings.geometry, settings.layout = (
+            bytes(state.data()).hex() for state in (self.saveGeometry(), self.saveState())
+        )
         settings.save()
         self.recovery.close()
         for lane in self.desk.lanes:
@@ -197,7 +210,9 @@ class Window(QMainWindow):
         self.tabs.setMinimumWidth(PANEL_WIDTH)
         docks = [self._dock("Studio", self.tabs), self._dock("Layers", self.layers)]
         self.resize(1280, 700)
-        self.menus.submenus["&Panels"].addActions([part.toggleViewAction() for part in (*docks, *self.menus.bars.values())])
+        self.menus.submenus["&Panels"].addActions(
+            [part.toggleViewAction() for part in (*docks, *self.menus.bars.values())]
+        )
         if self.desk.settings.layout:
             self.restoreGeometry(QByteArray.fromHex(self.desk.settings.geometry.encode()))
             self.restoreState(QByteArray.fromHex(self.desk.settings.layout.encode()))
@@ -214,7 +229,9 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         desk = self.desk
-        self.setWindowTitle(f"{desk.name.replace('[*]', '[*][*]')}[*] - SketchDesk" if desk.has_page else "SketchDesk[*]")
+        self.setWindowTitle(
+            f"{desk.name.replace('[*]', '[*][*]')}[*] - SketchDesk" if desk.has_page else "SketchDesk[*]"
+        )
         self.setWindowModified(desk.is_modified)
         self._middle.setCurrentWidget(self.canvas if desk.has_page else self.welcome)
         self.tool_options.setEnabled(desk.has_page)

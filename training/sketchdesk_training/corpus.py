@@ -51,7 +51,9 @@ def subject_files(folder: Path) -> dict[str, Path]:
 
 def read_subjects(folder: Path, watcher: Watcher) -> list[Subject]:
     files = list(subject_files(folder).values())
-    return [read_subject(path, min(MOST_IN_ALL // len(files), MOST_DRAWINGS)) for path in watcher.each("Reading", files)]
+    return [
+        read_subject(path, min(MOST_IN_ALL // len(files), MOST_DRAWINGS)) for path in watcher.each("Reading", files)
+    ]
 
 
 def distorted(lines: Polylines, amount: float, rng: Generator) -> Polylines:

@@ -10,10 +10,11 @@ from math import cos, radians
 import numpy as np
 import shapely
 
-from sketchdesk.drawing.arrays import as_columns
+from sketchdesk.drawing.arrays import Array, as_columns, sample
 from sketchdesk.drawing.tracing.skeleton import Skeleton
 
-SPUR = 5  # points; a shorter dead end is an artefact
+G = dict(rung=20, rh=0.8)
+SPUR = 4  # points; a shorter dead end is an artefact
 LONGEST_TIP = 18  # points for which two lines may run as one before they meet
 FORK = cos(radians(62))  # two branches nearer in direction than this make a V
 
@@ -23,7 +24,7 @@ class Node:
     position: complex = 0j
     ends: list["End"] = field(default_factory=list)
     is_tip: bool = False  # two lines meet here in a point
-    blur: int = 2  # points around the node that the junction has pulled out of line
+    blur: int = 1  # points around the node that the junction has pulled out of line
 
 
 @dataclass(eq=False)
@@ -65,10 +66,11 @@ def build_graph(skeleton: Skeleton) -> list[Node]:
     return list(nodes.values())
 
 
-def repair(nodes: list[Node], gap: float) -> list[Node]:
-    """Drop spurs, restore crossings and tips, and bridge breaks of up to `gap` pixels."""
+def repair(nodes: list[Node], gap: float, ridge: Array, sure: float) -> list[Node]:
+    """Drop spurs and rungs, restore crossings and tips, and bridge breaks of up to `gap` pixels."""
     for node in nodes:
         _drop_spurs(node, 3)
+    _drop_rungs(nodes, ridge, sure)
     _bridge_gaps(nodes, gap)
     for step in (_dissolve, _merge_crossing, _restore_tip, _drop_spurs, _dissolve):
         for node in nodes:
@@ -97,6 +99,25 @@ def _drop_spurs(node: Node, shortest: int = SPUR) -> None:
         for end in sorted(node.ends, key=lambda end: len(end.points)):
             if len(node.ends) > 2 and len(end.points) <= shortest and len(end.far.node.ends) == 1:
                 end.remove()
+
+
+def _drop_rungs(nodes: list[Node], ridge: Array, sure: float) -> None:
+    """Where the ridge is vague, thinning leaves a web. Its faintest short threads go, if that leaves no loose end."""
+    ends = [
+        end
+        for node in nodes
+        if len(node.ends) > 2
+        for end in node.ends
+        if len(end.points) <= G["rung"] and id(end) < id(end.far)
+    ]
+    if not ends:
+        return
+    middles = np.array([[end.points[int(share * len(end.points))] for share in (0.3, 0.5, 0.7)] for end in ends])
+    heights = sample(ridge, middles).mean(1)
+    for index in np.lexsort((middles[:, 1].real, middles[:, 1].imag, heights)).tolist():
+        end = ends[index]
+        if heights[index] < G["rh"] * sure and min(len(end.node.ends), len(end.far.node.ends)) > 2:
+            end.remove()
 
 
 def _fork_behind(stem: End) -> tuple[End, End] | None:

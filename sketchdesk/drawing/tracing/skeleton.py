@@ -10,7 +10,7 @@ from sketchdesk.drawing.polylines import Polylines
 
 MARGIN = 2  # blank pixels around the picture, so that no neighbour needs a bounds check
 VALLEY_DEPTH = 0.07  # a dip this deep between two crests keeps them apart
-SMALLEST_HOLE = 3  # pixels
+SMALLEST_HOLE, SMALL_HOLE = 3, 16  # pixels
 RING = ((0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1))  # (dy, dx), anticlockwise from east
 
 _BITS = (np.arange(256)[:, None] >> np.arange(8)) & 1
@@ -48,9 +48,13 @@ def _line_mask(ridge: Array, faint: float, sure: float) -> Array:
     mask.ravel()[pixels[np.max(walls, 0) > heights[pixels] + VALLEY_DEPTH]] = 0
 
     _, holes, stats, _ = cv2.connectedComponentsWithStats(1 - mask, connectivity=4)
-    for hole in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] < SMALLEST_HOLE) + 1:
-        x, y, width, height, _ = stats[hole]
-        mask[y : y + height, x : x + width][holes[y : y + height, x : x + width] == hole] = 1
+    for hole in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] < SMALL_HOLE) + 1:
+        x, y, width, height, area = stats[hole].tolist()
+        box = np.s_[y : y + height, x : x + width]
+        inside = holes[box] == hole
+        # A valley that comes and goes along two close lines would leave a ladder. A real ring has a deep middle.
+        if area < SMALLEST_HOLE or ridge[box][inside].min() > faint:
+            mask[box][inside] = 1
 
     count, labels = cv2.connectedComponents(mask, connectivity=8)
     pixels = np.flatnonzero(mask)

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
@@ -22,7 +22,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.ink import Ink, scaling
 from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, with_highlight
 from sketchdesk.ui.canvas.pointer import Pointer, Touch
@@ -126,7 +125,9 @@ class Canvas(QWidget):
             painter.setClipRect(page)
             frame = self.frames.frame
             seen = to_screen.inverted()[0].mapRect(QRectF(event.rect())) & page
-            if not frame or not QRectF(frame.image.rect()).adjusted(-1, -1, 1, 1).contains(frame.to_page.inverted()[0].mapRect(seen)):
+            if not frame or not QRectF(frame.image.rect()).adjusted(-1, -1, 1, 1).contains(
+                frame.to_page.inverted()[0].mapRect(seen)
+            ):
                 painter.fillRect(page, Qt.GlobalColor.white)
                 self.draw_frame(painter, self._backdrop.frame)
             self.draw_frame(painter, frame)
@@ -156,7 +157,10 @@ class Canvas(QWidget):
                 self._handle(touch)
             return True
         if isinstance(event, QNativeGestureEvent):
-            by = {Qt.NativeGestureType.ZoomNativeGesture: 1 + event.value(), Qt.NativeGestureType.RotateNativeGesture: degrees(event.value())}
+            by = {
+                Qt.NativeGestureType.ZoomNativeGesture: 1 + event.value(),
+                Qt.NativeGestureType.RotateNativeGesture: degrees(event.value()),
+            }
             self.set_view(self.view.turned(by.get(event.gestureType(), 1) or 1, _point(event.position())))
             return True
         if event.type() == QEvent.Type.DevicePixelRatioChange:
@@ -168,7 +172,9 @@ class Canvas(QWidget):
         notches, held = (event.angleDelta().y() or event.angleDelta().x()) / 120, event.modifiers()
         if held & Qt.KeyboardModifier.AltModifier:
             self.set_view(self.view.turned(degrees(15 * notches), _point(event.position())))
-        elif held & Qt.KeyboardModifier.ControlModifier or (event.pixelDelta().isNull() and not held and not event.angleDelta().x()):
+        elif held & Qt.KeyboardModifier.ControlModifier or (
+            event.pixelDelta().isNull() and not held and not event.angleDelta().x()
+        ):
             self.set_view(self.view.turned(1.2**notches, _point(event.position())))
         else:
             self.set_view(self.view.panned(_point(QPointF(event.pixelDelta())) or 60 * notches))

@@ -1,4 +1,4 @@
-"""Renders the layers off the GUI thread. The canvas shows the newest frame, stretched to fit until the next is ready."""
+"""Renders the layers off the GUI thread. The canvas stretches the newest frame until the next is ready."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -80,7 +80,9 @@ def _render(previous: Frame | None, scene: Scene, matrix: Array, size: tuple[int
         low = np.floor(corners.min(0, initial=1e9) - 1).clip(0, size).astype(int)
         width, height = (np.ceil(corners.max(0, initial=-1e9) + 1).clip(0, size).astype(int) - low).tolist()
         if width > 0 and height > 0:
-            patch = qt_image(compose.on_white(layers, matrix - np.column_stack([np.zeros((2, 2)), low]), (width, height)))
+            patch = qt_image(
+                compose.on_white(layers, matrix - np.column_stack([np.zeros((2, 2)), low]), (width, height))
+            )
             with QPainter(image) as painter:
                 painter.drawImage(*low.tolist(), patch)
     return Frame(image, layers, matrix, qt_transform(cv2.invertAffineTransform(matrix)), serial)
@@ -88,11 +90,15 @@ def _render(previous: Frame | None, scene: Scene, matrix: Array, size: tuple[int
 
 def _changes(before: Sequence[Layer], after: Sequence[Layer]) -> Array | None:
     """The bounds of the marks that came or went, or None if more than marks has changed."""
-    looks = [[(layer.id, layer.visible, layer.opacity, layer.picture) for layer in layers] for layers in (before, after)]
+    looks = [
+        [(layer.id, layer.visible, layer.opacity, layer.picture) for layer in layers] for layers in (before, after)
+    ]
     if looks[0] != looks[1]:
         return None
     pairs = zip(before, after, strict=True)
-    return bounds_of(tuple(mark for old, new in pairs if old.marks is not new.marks for mark in set(old.marks) ^ set(new.marks)))
+    return bounds_of(
+        tuple(mark for old, new in pairs if old.marks is not new.marks for mark in set(old.marks) ^ set(new.marks))
+    )
 
 
 def with_highlight(layers: Sequence[Layer], marks: Ink) -> Sequence[Layer]:

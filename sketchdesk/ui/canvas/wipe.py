@@ -38,7 +38,11 @@ class Wipe(Tool):
         if self.is_on:
             layers = self.desk.document.layers
             roughs = {layer.cleaning.source for layer in layers if layer.cleaning}
-            before = [replace(layer, visible=True, opacity=1) if layer.id in roughs else layer for layer in layers if not layer.cleaning]
+            before = [
+                replace(layer, visible=True, opacity=1) if layer.id in roughs else layer
+                for layer in layers
+                if not layer.cleaning
+            ]
             self.frames.request(lambda: before, matrix, size)
 
     def is_under(self, touch: Touch) -> bool:

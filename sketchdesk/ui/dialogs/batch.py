@@ -24,14 +24,24 @@ class BatchDialog(QDialog):
         self._desk, self._cleaner, self._lane = desk, cleaner, desk.lane()
         self._inputs: list[Path] = []
         self._finished: list[batch.Task] = []
-        self.chosen, self.output, self.preset = note("Nothing is chosen yet."), FolderField("Where the results go"), Choice({})
-        self.straighten, self.overwrite = QCheckBox("Find and straighten the page in photos"), QCheckBox("Replace results that exist")
+        self.chosen, self.output, self.preset = (
+            note("Nothing is chosen yet."),
+            FolderField("Where the results go"),
+            Choice({}),
+        )
+        self.straighten, self.overwrite = (
+            QCheckBox("Find and straighten the page in photos"),
+            QCheckBox("Replace results that exist"),
+        )
         self.progress, self.log, self.summary = QProgressBar(), QListWidget(), note()
         self.start = button("Clean", self._start, primary=True)
         self.stop = button("Stop", self._lane.cancel)
 
         form = QFormLayout(self)
-        form.addRow("Pages", row(button("Choose Files…", self._choose_files), button("Choose a Folder…", self._choose_folder), None))
+        form.addRow(
+            "Pages",
+            row(button("Choose Files…", self._choose_files), button("Choose a Folder…", self._choose_folder), None),
+        )
         for label, field in (("", self.chosen), ("Results", self.output), ("Options", self.preset)):
             form.addRow(label, field)
         self.fields = ExportFields(form, None)
@@ -62,7 +72,12 @@ class BatchDialog(QDialog):
             self.output.path = (inputs[0] if inputs[0].is_dir() else inputs[0].parent) / "ink"
 
     def _choose_files(self) -> None:
-        self._take([Path(name) for name in QFileDialog.getOpenFileNames(self, "Pages", str(self._desk.settings.folder), READABLE)[0]])
+        self._take(
+            [
+                Path(name)
+                for name in QFileDialog.getOpenFileNames(self, "Pages", str(self._desk.settings.folder), READABLE)[0]
+            ]
+        )
 
     def _choose_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Pages", str(self._desk.settings.folder)):
@@ -73,7 +88,12 @@ class BatchDialog(QDialog):
         self.stop.setEnabled(self._lane.is_busy)
 
     def _start(self) -> None:
-        inputs, output, overwrite, straighten = self._inputs, self.output.path, self.overwrite.isChecked(), self.straighten.isChecked()
+        inputs, output, overwrite, straighten = (
+            self._inputs,
+            self.output.path,
+            self.overwrite.isChecked(),
+            self.straighten.isChecked(),
+        )
         options, device = self._presets.get(self.preset.value, self._cleaner.options), self._desk.settings.device
         kind, export_options = self.fields.chosen()
         assert output
@@ -95,10 +115,14 @@ class BatchDialog(QDialog):
     def _report(self, task: batch.Task) -> None:
         self._finished.append(task)
         self.progress.setValue(len(self._finished))
-        self.log.addItem(f"Failed: {task.error}" if task.error else task.target.name + (" (blank)" if task.is_blank else ""))
+        self.log.addItem(
+            f"Failed: {task.error}" if task.error else task.target.name + (" (blank)" if task.is_blank else "")
+        )
         self.log.scrollToBottom()
 
     def _sum_up(self, opening: str) -> None:
         failed = sum(bool(task.error) for task in self._finished)
         ending = f"; {failed} failed." if failed else "."
-        self.summary.setText(f"{opening}Cleaned {len(self._finished) - failed} of {self.progress.maximum()} pages{ending}")
+        self.summary.setText(
+            f"{opening}Cleaned {len(self._finished) - failed} of {self.progress.maximum()} pages{ending}"
+        )

@@ -19,7 +19,13 @@ class ExportFields:
         self.centre_lines = QCheckBox("Centre lines of one width, for editing and plotters")
         self.scale = QDoubleSpinBox(minimum=5, maximum=1600, value=100, decimals=0, singleStep=50, suffix=" %")
         self._summary = note()
-        for label, field in (("Format", self.kind), ("Pixels", self.scale), ("", self.transparent), ("", self.centre_lines), ("", self._summary)):
+        for label, field in (
+            ("Format", self.kind),
+            ("Pixels", self.scale),
+            ("", self.transparent),
+            ("", self.centre_lines),
+            ("", self._summary),
+        ):
             form.addRow(label, field)
         self.kind.currentIndexChanged.connect(self._update)
         self.scale.valueChanged.connect(self._update)
@@ -37,7 +43,9 @@ class ExportFields:
         summary = "All layers, in register." if kind in ("psd", "ora") else "The line art, without the rough."
         if self._document and kind not in ("svg", "pdf"):
             (width, height), dpi = self._document.size, self._document.dpi
-            summary += f"\n{round(width * scale)} by {round(height * scale)} pixels" + (f" at {dpi[0] * scale:.0f} dpi." if dpi else ".")
+            summary += f"\n{round(width * scale)} by {round(height * scale)} pixels" + (
+                f" at {dpi[0] * scale:.0f} dpi." if dpi else "."
+            )
         self._summary.setText(summary)
 
 

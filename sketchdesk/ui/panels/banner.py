@@ -23,7 +23,9 @@ class Banner(QFrame):
         for old in self.buttons:
             old.hide()
             old.deleteLater()
-        self.buttons = [button(text, partial(self._answer, then)) for text, then in (choices or {"Dismiss": self.hide}).items()]
+        self.buttons = [
+            button(text, partial(self._answer, then)) for text, then in (choices or {"Dismiss": self.hide}).items()
+        ]
         for new in self.buttons:
             self._layout.addWidget(new)
         self.label.setText(message)

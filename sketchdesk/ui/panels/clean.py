@@ -42,7 +42,10 @@ class CleanPanel(QWidget):
         presets = QToolButton(text="Presets", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         presets.setStyleSheet("padding-right: 12px")
         presets.setMenu(self.presets)
-        brushes = [action_button(actions[name], Qt.ToolButtonStyle.ToolButtonTextBesideIcon) for name in ("keep", "remove", "connect")]
+        brushes = [
+            action_button(actions[name], Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            for name in ("keep", "remove", "connect")
+        ]
         compare = action_button(actions["compare"], Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         for stretchy in (*brushes, self.clean):
             stretchy.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -51,7 +54,9 @@ class CleanPanel(QWidget):
         form.addRow(row(self.clean, compare))
         fields: dict[str, QWidget] = {**self.sliders, **self.choices}
         labels = ("Simplify", "Line width", "Weight", "Drop specks", "Close gaps", "Blue pencil", "Model")
-        for label, name in zip(labels, ("simplify", "line_width", "weight", "specks", "gaps", "underdrawing", "model"), strict=True):
+        for label, name in zip(
+            labels, ("simplify", "line_width", "weight", "specks", "gaps", "underdrawing", "model"), strict=True
+        ):
             form.addRow(label, fields[name])
         form.addRow(row(self.hatching, None, presets))
         form.addRow(note("Brush over the ink to correct it:"))
@@ -60,7 +65,9 @@ class CleanPanel(QWidget):
         for name, slider in self.sliders.items():
             slider.moved.connect(lambda value, name=name, slider=slider: self._set(name, value, slider.gesture))
         for name, choice in self.choices.items():
-            choice.currentIndexChanged.connect(lambda _, name=name, choice=choice: self._set(name, choice.value, object()))
+            choice.currentIndexChanged.connect(
+                lambda _, name=name, choice=choice: self._set(name, choice.value, object())
+            )
         self.hatching.clicked.connect(lambda checked: self._set("hatching", checked, object()))
         self.presets.aboutToShow.connect(self._list_presets)
         desk.changed.connect(self._show_options)

@@ -26,7 +26,12 @@ class LayersPanel(QWidget):
         self.opacity = Slider("Opacity")
         layout = QVBoxLayout(self)
         layout.addWidget(self.list)
-        layout.addWidget(row(*(action_button(actions[name]) for name in ("new_layer", "raise_layer", "lower_layer", "delete_layer")), self.opacity))
+        layout.addWidget(
+            row(
+                *(action_button(actions[name]) for name in ("new_layer", "raise_layer", "lower_layer", "delete_layer")),
+                self.opacity,
+            )
+        )
 
         self.list.currentItemChanged.connect(lambda item: item and desk.activate(item.data(ID)))
         self.list.itemChanged.connect(self._item_edited)
@@ -73,4 +78,8 @@ class LayersPanel(QWidget):
 
     def _set_opacity(self, opacity: float) -> None:
         if layer := self._desk.layer:
-            self._desk.edit(self._desk.document.with_layer(replace(layer, opacity=opacity)), "Change Opacity", (self.opacity.gesture, layer.id))
+            self._desk.edit(
+                self._desk.document.with_layer(replace(layer, opacity=opacity)),
+                "Change Opacity",
+                (self.opacity.gesture, layer.id),
+            )

@@ -23,7 +23,7 @@ class Tracing:
 
     def __init__(self, lines: Polylines) -> None:
         self._lines, self._times = lines, stroke_times(lines)
-        self._polygons = [qt_polygon(points if len(points) > 1 else points + [[0], [1e-3]]) for points in lines.split()]
+        self._polygons = [qt_polygon(points if len(points) > 1 else np.linspace(points[0], points[0] + 1e-3, 2)) for points in lines.split()]
 
     def paint(self, painter: QPainter, now: float, colour: QColor, width: float) -> None:
         pen = QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
@@ -56,7 +56,9 @@ class Player(QWidget):
         self.now = 0.0
         self._timer, self._ticked = QTimer(self, interval=TICK), 0.0
         self.stage = _Stage(self)
-        self.back, self.play, self.ahead = (QToolButton(toolTip=tip) for tip in ("One stroke back", "Play or pause", "One stroke on"))
+        self.back, self.play, self.ahead = (
+            QToolButton(toolTip=tip) for tip in ("One stroke back", "Play or pause", "One stroke on")
+        )
         self.loop = QToolButton(toolTip="Loop", checkable=True)
         self.scrubber = QSlider(Qt.Orientation.Horizontal, maximum=TICKS)
         self.speed = Choice({str(speed): f"{speed:g}x" for speed in (0.25, 0.5, 1, 2, 4)})
@@ -134,7 +136,9 @@ class _Stage(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            halves = [QRectF(half * (self.width() + 4) / 2, 0, (self.width() - 4) / 2, self.height()) for half in (0, 1)]
+            halves = [
+                QRectF(half * (self.width() + 4) / 2, 0, (self.width() - 4) / 2, self.height()) for half in (0, 1)
+            ]
             for half, hint in zip(halves, ("Draw on\nthe page", "See it\nredrawn here"), strict=True):
                 painter.fillRect(half, Qt.GlobalColor.white)
                 if not self._player.playback:

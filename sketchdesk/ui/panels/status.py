@@ -20,7 +20,10 @@ class Status(QStatusBar):
         self.progress = QProgressBar(minimum=0, maximum=0)
         self.progress.setFixedSize(110, 12)
         self.cancel = QToolButton(text="Cancel", toolTip="Stop, and leave the drawing as it is (Esc)")
-        self.device = Choice({"auto": "Automatic", self._desk.settings.device: self._desk.settings.device, "cpu": "CPU"} | {"auto": "Automatic"})
+        self.device = Choice(
+            {"auto": "Automatic", self._desk.settings.device: self._desk.settings.device, "cpu": "CPU"}
+            | {"auto": "Automatic"}
+        )
         self.device.setMinimumContentsLength(14)
         self.device.setToolTip("The processor that the networks run on")
         self.device.value = self._desk.settings.device

@@ -11,7 +11,13 @@ from sketchdesk.ui.desk import Desk
 from sketchdesk.ui.tools.eraser import MODES
 from sketchdesk.ui.widgets import Choice, Slider, action_button, button, note, row
 
-SIZES = {"pen": "pen_size", "eraser": "eraser_size", "keep": "brush_size", "remove": "brush_size", "connect": "brush_size"}
+SIZES = {
+    "pen": "pen_size",
+    "eraser": "eraser_size",
+    "keep": "brush_size",
+    "remove": "brush_size",
+    "connect": "brush_size",
+}
 
 
 class ToolOptions(QStackedWidget):
@@ -41,16 +47,26 @@ class ToolOptions(QStackedWidget):
         def labelled(*pairs: tuple[str, str]) -> list[QWidget]:
             return [widget for text, name in pairs for widget in (QLabel(f"  {text}"), self.sliders[name])]
 
-        pen = labelled(("Size", "pen_size"), ("Smooth", "pen_smoothing"), ("Taper", "pen_taper"), ("Firmness", "pen_firmness"))
-        commands = [action_button(actions[name], Qt.ToolButtonStyle.ToolButtonTextBesideIcon) for name in ("thicker", "thinner", "join", "recolour", "delete")]
-        corners = button("Straighten", actions["apply_corners"].trigger, primary=True), note("Drag the corners onto those of the page.", False)
+        pen = labelled(
+            ("Size", "pen_size"), ("Smooth", "pen_smoothing"), ("Taper", "pen_taper"), ("Firmness", "pen_firmness")
+        )
+        commands = [
+            action_button(actions[name], Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            for name in ("thicker", "thinner", "join", "recolour", "delete")
+        ]
+        corners = (
+            button("Straighten", actions["apply_corners"].trigger, primary=True),
+            note("Drag the corners onto those of the page.", False),
+        )
         self._pages = {
             ("pen",): row(self.colour, *pen, None),
             ("eraser",): row(self.mode, *labelled(("Size", "eraser_size")), None),
             ("rectangle", "lasso"): row(*commands, None),
             ("keep", "remove", "connect"): row(*labelled(("Size", "brush_size")), self._hint, None),
             ("reshape",): note("  Pull on a line to bend it. Zoom in to move less of it.", False),
-            ("hand",): note("  Drag to pan, and Shift+drag to rotate. Space or the middle button does this in any tool.", False),
+            ("hand",): note(
+                "  Drag to pan, and Shift+drag to rotate. Space or the middle button does this in any tool.", False
+            ),
             ("corners",): row(*corners, None),
         }
         for page in self._pages.values():

@@ -39,7 +39,10 @@ class TranslatePanel(QWidget):
         self.model.setToolTip("The model")
         self.freedom = Slider("From keeping as much of your drawing as it can, to drawing the word its own way")
         self.freedom.value = translating.freedom
-        self.variations = [QToolButton(checkable=True, autoExclusive=True, iconSize=QSize(THUMBNAIL, THUMBNAIL)) for _ in range(VARIATIONS)]
+        self.variations = [
+            QToolButton(checkable=True, autoExclusive=True, iconSize=QSize(THUMBNAIL, THUMBNAIL))
+            for _ in range(VARIATIONS)
+        ]
         self.more = QToolButton(text="More", toolTip="Make other variations")
         self.translate = button("Translate", self._word_chosen)
         self.apply = button("Apply", translating.apply, primary=True)
@@ -68,7 +71,9 @@ class TranslatePanel(QWidget):
         for index, variation in enumerate(self.variations):
             variation.clicked.connect(lambda _, index=index: translating.choose(index))
         translating.shown.connect(self._show)
-        translating.guessed.connect(lambda words: self.guess.setText(f"Looks like: {', '.join(words)}" if words else ""))
+        translating.guessed.connect(
+            lambda words: self.guess.setText(f"Looks like: {', '.join(words)}" if words else "")
+        )
         self.player.moved.connect(self._repaint_overlay)
         canvas.overlays.append(self._paint_overlay)
         self._overlaid = QRectF()
@@ -115,7 +120,9 @@ class TranslatePanel(QWidget):
         try:
             self._translating.word = find_word(self.word.currentText(), self._words)
         except SketchDeskError as error:
-            self._canvas.desk.warned.emit(str(error).capitalize().replace("`sketchdesk models --words` lists", "the list shows"))
+            self._canvas.desk.warned.emit(
+                str(error).capitalize().replace("`sketchdesk models --words` lists", "the list shows")
+            )
             return
         self.word.setCurrentText(self._translating.word)
         self._canvas.setFocus()
@@ -153,7 +160,12 @@ class TranslatePanel(QWidget):
     def _repaint_overlay(self) -> None:
         left, top, right, bottom = self.player.playback.box if self.player.playback else (0, 0, 0, 0)
         before, self._overlaid = self._overlaid, QRectF(left, top, right - left, bottom - top)
-        self._canvas.update(qt_transform(self._canvas.view.matrix).mapRect(before | self._overlaid).adjusted(-4, -4, 4, 4).toAlignedRect())
+        self._canvas.update(
+            qt_transform(self._canvas.view.matrix)
+            .mapRect(before | self._overlaid)
+            .adjusted(-4, -4, 4, 4)
+            .toAlignedRect()
+        )
 
     def _paint_overlay(self, painter: QPainter) -> None:
         if self.isVisible() and self.player.tracings:
@@ -164,4 +176,8 @@ class TranslatePanel(QWidget):
     def _export(self, suffix: str, name: str) -> None:
         playback, speed, desk = self.player.playback, float(self.player.speed.value), self._canvas.desk
         if playback and (path := self._files.choose_target("Export the Playback", suffix, name)):
-            self._files.writing.submit(lambda _: write_animation(path, playback, speed), lambda _: desk.said.emit(f"Exported {path}"), "Exporting")
+            self._files.writing.submit(
+                lambda _: write_animation(path, playback, speed),
+                lambda _: desk.said.emit(f"Exported {path}"),
+                "Exporting",
+            )

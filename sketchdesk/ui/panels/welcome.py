@@ -20,7 +20,11 @@ class Welcome(QWidget):
         title.setStyleSheet("font-size: 18pt; font-weight: 600")
         self.buttons = {
             name: button(text, actions[name].trigger, primary=name == "open")
-            for name, text in (("open", "Open a Scan…"), ("sample", "Try the Sample"), ("blank", "Draw on a Blank Page"))
+            for name, text in (
+                ("open", "Open a Scan…"),
+                ("sample", "Try the Sample"),
+                ("blank", "Draw on a Blank Page"),
+            )
         }
         for each in self.buttons.values():
             each.setMinimumSize(150, 34)

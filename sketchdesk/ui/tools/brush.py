@@ -19,7 +19,9 @@ COLOURS = {"keep": "#6022a34a", "remove": "#60e5484d", "connect": "#603b82f6"}
 
 
 class Brush(Tool):
-    def __init__(self, canvas: "Canvas", kind: Literal["keep", "remove", "connect"], apply: Callable[[Correction], None]) -> None:
+    def __init__(
+        self, canvas: "Canvas", kind: Literal["keep", "remove", "connect"], apply: Callable[[Correction], None]
+    ) -> None:
         super().__init__(canvas)
         self._kind, self._apply = kind, apply
         self._trail: list[complex] = []
@@ -47,4 +49,6 @@ class Brush(Tool):
         if self._trail:
             colour, size = QColor(COLOURS[self._kind]), self.desk.settings.brush_size
             painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
-            painter.drawPolyline(qt_polygon(move(columns([self._trail[0] + 1e-3, *self._trail]), self.canvas.view.matrix)))
+            painter.drawPolyline(
+                qt_polygon(move(columns([self._trail[0] + 1e-3, *self._trail]), self.canvas.view.matrix))
+            )

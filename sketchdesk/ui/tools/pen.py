@@ -47,7 +47,9 @@ class Pen(Tool):
         touches = self._touches if touch.page == self._touches[-1].page else [*self._touches, touch]
         self._touches = None
         began = touches[0].seconds
-        samples = np.array([(each.page.real, each.page.imag, each.pressure, *each.tilt, each.seconds - began) for each in touches])
+        samples = np.array(
+            [(each.page.real, each.page.imag, each.pressure, *each.tilt, each.seconds - began) for each in touches]
+        )
         stroke = pen_stroke(samples, self.desk.pen, self._view.zoom)
         self.desk.add_marks((stroke,), "Draw")
         self.canvas.dry((stroke,))
@@ -59,5 +61,7 @@ class Pen(Tool):
         if self._touches:
             painter.setOpacity(layer.opacity if (layer := self.desk.stroke_layer) else 1)
             if self._view is not self.canvas.view:
-                painter.setTransform(qt_transform(self._view.matrix).inverted()[0] * qt_transform(self.canvas.view.matrix))
+                painter.setTransform(
+                    qt_transform(self._view.matrix).inverted()[0] * qt_transform(self.canvas.view.matrix)
+                )
             painter.drawImage(0, 0, self._wet)

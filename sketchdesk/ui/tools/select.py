@@ -40,7 +40,11 @@ class Select(Tool):
         self._matrix = scaling(1, 1)
 
     def cursor(self, touch: Touch | None = None) -> QCursor:
-        shapes_by_handle = {None: Qt.CursorShape.CrossCursor, "move": Qt.CursorShape.SizeAllCursor, "rotate": Qt.CursorShape.PointingHandCursor}
+        shapes_by_handle = {
+            None: Qt.CursorShape.CrossCursor,
+            "move": Qt.CursorShape.SizeAllCursor,
+            "rotate": Qt.CursorShape.PointingHandCursor,
+        }
         handle = self._handle_under(touch) if touch else None
         if isinstance(handle, int):
             return QCursor(Qt.CursorShape.SizeBDiagCursor if handle % 2 else Qt.CursorShape.SizeFDiagCursor)
@@ -55,7 +59,11 @@ class Select(Tool):
         if self._held is None:
             start, end = self._start.screen, touch.screen
             box = [start, complex(end.real, start.imag), end, complex(start.real, end.imag)]
-            self._trail = [*(self._trail or [self._start.page]), touch.page] if self._is_lasso else [*map(self.canvas.view.to_page, box)]
+            self._trail = (
+                [*(self._trail or [self._start.page]), touch.page]
+                if self._is_lasso
+                else [*map(self.canvas.view.to_page, box)]
+            )
             self.canvas.update()
         elif self._has_moved and (layer := self.desk.layer):
             self._matrix = matrix = self._change(touch)
@@ -119,11 +127,15 @@ class Select(Tool):
         corners, knob = self._handles()
         if abs(touch.screen - knob) < GRAB:
             return "rotate"
-        if (corner := next((index for index, at in enumerate(corners) if abs(touch.screen - at) < GRAB), None)) is not None:
+        if (
+            corner := next((index for index, at in enumerate(corners) if abs(touch.screen - at) < GRAB), None)
+        ) is not None:
             return corner
         left, top, right, bottom = self.desk.selection.box
         slack = CLICK / self.canvas.view.zoom
-        is_inside = left - slack <= touch.page.real <= right + slack and top - slack <= touch.page.imag <= bottom + slack
+        is_inside = (
+            left - slack <= touch.page.real <= right + slack and top - slack <= touch.page.imag <= bottom + slack
+        )
         return "move" if is_inside and not touch.shift else None
 
     def _change(self, touch: Touch) -> Array:

@@ -46,7 +46,10 @@ def train_cleanup(lines: Path, roughs: Path | None, job: Job) -> Path:
     if preset.starts_from:
         parent = find_model(preset.starts_from, "cleanup")
         network = load_network(parent, LineNet).train()
-        data, credits = f"{data}, starting from the model {preset.starts_from}", f"{credits} {read_card(parent).credits}".strip()
+        data, credits = (
+            f"{data}, starting from the model {preset.starts_from}",
+            f"{credits} {read_card(parent).credits}".strip(),
+        )
     else:
         network = untrained(preset.channels, job.seed)
     command = job.command("cleanup", "--lines", lines, *(("--roughs", roughs) if roughs else ()))

@@ -45,5 +45,7 @@ def noised(real: Tensor, chance: torch.Generator) -> Tensor:
 def critic_loss(critic: nn.Module, real: Tensor, fake: Tensor, chance: torch.Generator) -> Tensor:
     between = real.lerp(fake, torch.rand((len(real), 1, 1), generator=chance).to(real)).requires_grad_()
     (slope,) = torch.autograd.grad(critic(between).sum(), between, create_graph=True)
-    loss: Tensor = critic(fake).mean() - critic(real).mean() + PENALTY * (slope.flatten(1).norm(dim=1) - 1).square().mean()
+    loss: Tensor = (
+        critic(fake).mean() - critic(real).mean() + PENALTY * (slope.flatten(1).norm(dim=1) - 1).square().mean()
+    )
     return loss

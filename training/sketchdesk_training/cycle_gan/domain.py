@@ -20,7 +20,10 @@ DROP = 0.1
 
 def points_needed(subjects: Sequence[Subject]) -> int:
     """Enough for the usual drawing of the more detailed subject. Longer ones are simplified until they fit."""
-    usual = max(np.median([len(simplified(lines, TOLERANCE).points) for lines in subject.training[:500]]) for subject in subjects)
+    usual = max(
+        np.median([len(simplified(lines, TOLERANCE).points) for lines in subject.training[:500]])
+        for subject in subjects
+    )
     return int(np.clip(1.2 * usual // 10 * 10, FEWEST_POINTS, MOST_POINTS))
 
 

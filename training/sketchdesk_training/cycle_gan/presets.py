@@ -20,7 +20,9 @@ class Preset:
 
 
 PRESETS = {
-    "compact": Preset(Budget(minutes=10), 64, 3, (32, 64, 96), 32, learning_rate=2e-5, cycle_weight=0.02, warm_start=0.85),
+    "compact": Preset(
+        Budget(minutes=10), 64, 3, (32, 64, 96), 32, learning_rate=2e-5, cycle_weight=0.02, warm_start=0.85
+    ),
     "cold": Preset(Budget(minutes=10), 64, 3, (32, 64, 96), 32, learning_rate=5e-4),
     "paper": Preset(Budget(steps=30_000), 256, 12, (128, 256, 512), 128, points=50),
 }

@@ -17,16 +17,31 @@ BETAS = (0.0, 0.9)
 
 
 class GanTrainer:
-    def __init__(self, network: CycleSketchGan, domains: Sequence[Domain], preset: Preset, seed: int, device: torch.device) -> None:
+    def __init__(
+        self, network: CycleSketchGan, domains: Sequence[Domain], preset: Preset, seed: int, device: torch.device
+    ) -> None:
         self.product: nn.Module = network.to(device)
-        self._generators, self._domains, self._preset, self._seed, self._device = network.into, domains, preset, seed, device
+        self._generators, self._domains, self._preset, self._seed, self._device = (
+            network.into,
+            domains,
+            preset,
+            seed,
+            device,
+        )
         self._critics = nn.ModuleList(Critic(preset.critic_channels, network.points) for _ in domains)
         randomise(self._critics, seed + 1)
         self._critics.to(device)
         self._drawing = torch.optim.Adam(network.parameters(), preset.learning_rate, BETAS)
         # Critics that start behind their generators must catch up before their word is worth anything.
-        self._judging = torch.optim.Adam(self._critics.parameters(), max(preset.learning_rate, 3e-4 * bool(preset.warm_start)), BETAS)
-        self.parts: Parts = {"generators": network, "critics": self._critics, "drawing": self._drawing, "judging": self._judging}
+        self._judging = torch.optim.Adam(
+            self._critics.parameters(), max(preset.learning_rate, 3e-4 * bool(preset.warm_start)), BETAS
+        )
+        self.parts: Parts = {
+            "generators": network,
+            "critics": self._critics,
+            "drawing": self._drawing,
+            "judging": self._judging,
+        }
 
     def step(self, step: int) -> dict[str, float]:
         rng = np.random.default_rng([self._seed, step])
@@ -39,7 +54,9 @@ class GanTrainer:
             real = batches()
             with torch.no_grad():
                 fake = self._translated(real, chance)
-            judged = torch.stack([critic_loss(self._critics[side], noised(real[side], chance), fake[side], chance) for side in (0, 1)]).sum()
+            judged = torch.stack(
+                [critic_loss(self._critics[side], noised(real[side], chance), fake[side], chance) for side in (0, 1)]
+            ).sum()
             _lower(judged, self._judging)
 
         real = batches()
@@ -59,7 +76,9 @@ class GanTrainer:
         return [self._generators[side](real[1 - side], chance).sample(chance) for side in (0, 1)]
 
     def _cycle_loss(self, real: list[Tensor], fake: list[Tensor], chance: torch.Generator | None) -> Tensor:
-        return torch.stack([self._generators[side](fake[1 - side], chance).surprise(real[side]) for side in (0, 1)]).sum()
+        return torch.stack(
+            [self._generators[side](fake[1 - side], chance).surprise(real[side]) for side in (0, 1)]
+        ).sum()
 
 
 def _lower(loss: Tensor, optimiser: torch.optim.Optimizer) -> None:

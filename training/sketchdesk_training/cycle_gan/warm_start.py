@@ -46,9 +46,22 @@ def make_pairs(source: Domain, target: Domain, word: str, doodler: Doodler, seed
 
 
 class WarmStartTrainer:
-    def __init__(self, network: CycleSketchGan, domains: Sequence[Domain], pairs: Sequence[Pairs], seed: int, device: torch.device) -> None:
+    def __init__(
+        self,
+        network: CycleSketchGan,
+        domains: Sequence[Domain],
+        pairs: Sequence[Pairs],
+        seed: int,
+        device: torch.device,
+    ) -> None:
         """`pairs[i]` end in drawings of `domains[i]`."""
-        self._network, self._domains, self._pairs, self._seed, self._device = network.to(device), domains, pairs, seed, device
+        self._network, self._domains, self._pairs, self._seed, self._device = (
+            network.to(device),
+            domains,
+            pairs,
+            seed,
+            device,
+        )
         self._descent = Descent(network, pace=0.5)
         self.parts, self.product = self._descent.parts, self._descent.average
 

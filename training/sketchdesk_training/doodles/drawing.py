@@ -20,17 +20,25 @@ Example = tuple[int, Polylines]
 
 
 class DoodlerTrainer:
-    def __init__(self, network: Doodler, subjects: list[Subject], seed: int, device: torch.device, watcher: Watcher) -> None:
+    def __init__(
+        self, network: Doodler, subjects: list[Subject], seed: int, device: torch.device, watcher: Watcher
+    ) -> None:
         self._network, self._seed, self._device = network.to(device), seed, device
         network.picker.requires_grad_(False).eval()
         self._descent = Descent(network, pace=1)
         self.parts, self.product = self._descent.parts, self._descent.average
-        examples = [example for word in watcher.each("Sorting", range(len(subjects))) for example in self._clearest(word, subjects[word])]
+        examples = [
+            example
+            for word in watcher.each("Sorting", range(len(subjects)))
+            for example in self._clearest(word, subjects[word])
+        ]
         # In order of length, so that a batch of neighbours needs little padding.
         self._examples = sorted(examples, key=lambda example: len(example[1].points))
         lengths = np.array([len(lines.points) for _, lines in self._examples])
         self._lengths, self._shares = lengths, lengths / lengths.sum()
-        self._held_out = [(word, within_points(subject.held_out[0], network.points)) for word, subject in enumerate(subjects)]
+        self._held_out = [
+            (word, within_points(subject.held_out[0], network.points)) for word, subject in enumerate(subjects)
+        ]
 
     def step(self, step: int) -> dict[str, float]:
         rng = np.random.default_rng([self._seed, step])
@@ -55,7 +63,9 @@ class DoodlerTrainer:
         counts = np.array([len(lines.points) for _, lines in examples])
         rows = np.full((len(examples), counts.max() + 1, 3), Pen.ENDED)
         for row, (_, lines) in zip(rows, examples, strict=True):
-            row[: len(lines.points)] = np.column_stack([np.rint((normalised(lines).points + 0.5) * (GRID - 1)), pen_states(lines)])
+            row[: len(lines.points)] = np.column_stack(
+                [np.rint((normalised(lines).points + 0.5) * (GRID - 1)), pen_states(lines)]
+            )
         words = torch.tensor([word for word, _ in examples], device=self._device)
         counted = torch.from_numpy(np.arange(rows.shape[1]) <= counts[:, None]).to(self._device)
         surprise: Tensor = network(torch.from_numpy(rows).to(self._device), words)

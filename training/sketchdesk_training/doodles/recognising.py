@@ -29,7 +29,9 @@ class RecogniserTrainer:
         words = rng.integers(len(self._subjects), size=BATCH)
         pictures = np.stack([self._example(self._subjects[word].training, rng) for word in words])
         logits = self._network(torch.from_numpy(pictures).to(self._device))
-        return self._descent.lower(functional.cross_entropy(logits, torch.from_numpy(words).to(self._device), label_smoothing=0.03), step)
+        return self._descent.lower(
+            functional.cross_entropy(logits, torch.from_numpy(words).to(self._device), label_smoothing=0.03), step
+        )
 
     def validate(self) -> dict[str, float]:
         assert isinstance(self.product, Recogniser)

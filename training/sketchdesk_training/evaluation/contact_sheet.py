@@ -19,11 +19,25 @@ def contact_sheet(directions: Sequence[Direction]) -> Image.Image:
     draw = ImageDraw.Draw(sheet)
     for row, direction in enumerate(directions):
         top = row * (CELL + LABEL)
-        draw.text((4 * FINE, (top + 2) * FINE), f"{direction.source} to {direction.target}, {direction.stage}", "black", font_size=12 * FINE)
+        draw.text(
+            (4 * FINE, (top + 2) * FINE),
+            f"{direction.source} to {direction.target}, {direction.stage}",
+            "black",
+            font_size=12 * FINE,
+        )
         for column, (source, result) in enumerate(direction.examples[:EXAMPLES]):
             frame = Frame.around(Polylines.of([source.points, result.lines.points]))
-            for cell, lines, colour in ((0, source, "#999999"), (1, source.cut(result.kept), "black"), (1, result.added, "#2f6fed")):
+            for cell, lines, colour in (
+                (0, source, "#999999"),
+                (1, source.cut(result.kept), "black"),
+                (1, result.added, "#2f6fed"),
+            ):
                 middle = np.array([(2 * column + cell + 0.5) * CELL, top + LABEL + CELL / 2])
                 for points in frame.enter(lines).split():
-                    draw.line(((points[[0, *range(len(points))]] * 0.86 * CELL + middle) * FINE).ravel().tolist(), colour, FINE + 1, "curve")
+                    draw.line(
+                        ((points[[0, *range(len(points))]] * 0.86 * CELL + middle) * FINE).ravel().tolist(),
+                        colour,
+                        FINE + 1,
+                        "curve",
+                    )
     return sheet.reduce(FINE)

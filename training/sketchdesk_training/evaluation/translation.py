@@ -39,14 +39,23 @@ class Direction:
 
 
 def evaluate_translation(
-    translator: Translator, folder: Path, pairs: Sequence[tuple[str, str]], judge_name: str, stages: Sequence[str], watcher: Watcher
+    translator: Translator,
+    folder: Path,
+    pairs: Sequence[tuple[str, str]],
+    judge_name: str,
+    stages: Sequence[str],
+    watcher: Watcher,
 ) -> list[Direction]:
     files, judge = subject_files(folder), load_network(find_model(judge_name, "recognise"), Recogniser)
     held_out = {}
     for word in {word for pair in pairs for word in pair}:
         find_word(word, translator.proposer.words)
         if word not in files or word not in judge.words:
-            raise SketchDeskError(f"{folder}: has no file for {word}" if word not in files else f"the judge does not know {word}; train one with `sketchdesk train judge`")
+            raise SketchDeskError(
+                f"{folder}: has no file for {word}"
+                if word not in files
+                else f"the judge does not know {word}; train one with `sketchdesk train judge`"
+            )
         held_out[word] = read_subject(files[word]).held_out[:MOST_DRAWINGS]
 
     def ranks(drawings: Sequence[Polylines], word: str) -> np.ndarray:
@@ -54,16 +63,28 @@ def evaluate_translation(
         return np.asarray((chances > chances[:, judge.words.index(word), None]).sum(1))
 
     directions = []
-    for source, target, stage in watcher.each("Translating", [(*way, stage) for stage in stages for pair in pairs for way in (pair, pair[::-1])]):
+    for source, target, stage in watcher.each(
+        "Translating", [(*way, stage) for stage in stages for pair in pairs for way in (pair, pair[::-1])]
+    ):
         drawn = [begun(lines, STAGES[stage]) for lines in held_out[source]]
         results = [translator.translate(lines, target)[0] for lines in drawn]
         made = [result.lines for result in results]
         rank = ranks(made, target)
         ratio = np.mean(rank < 3) / max(float(np.mean(ranks(held_out[target], target) < 3)), 1e-9)
-        kept, stuck = np.mean([share_kept(*both) for both in zip(drawn, made, strict=True)]), np.mean(ranks(made, source) < rank)
-        directions.append(Direction(source, target, stage, float(ratio), float(kept), float(stuck), list(zip(drawn, results, strict=True))))
+        kept, stuck = (
+            np.mean([share_kept(*both) for both in zip(drawn, made, strict=True)]),
+            np.mean(ranks(made, source) < rank),
+        )
+        directions.append(
+            Direction(
+                source, target, stage, float(ratio), float(kept), float(stuck), list(zip(drawn, results, strict=True))
+            )
+        )
     return directions
 
 
 def mean_scores(directions: Sequence[Direction]) -> dict[str, float]:
-    return {name: round(float(np.mean([getattr(each, name) for each in directions])), 3) for name in ("ratio", "kept", "stuck")}
+    return {
+        name: round(float(np.mean([getattr(each, name) for each in directions])), 3)
+        for name in ("ratio", "kept", "stuck")
+    }

@@ -54,7 +54,9 @@ def load_checkpoint(path: Path, parts: Parts) -> Position:
                 raise SketchDeskError(f"{path}: was made by a newer SketchDesk; upgrade to resume it")
             for name, part in parts.items():
                 prefix = f"{name}/"
-                _restore(part, {key.removeprefix(prefix): file.get_tensor(key) for key in keys if key.startswith(prefix)})
+                _restore(
+                    part, {key.removeprefix(prefix): file.get_tensor(key) for key in keys if key.startswith(prefix)}
+                )
         return Position(**json.loads(metadata["position"]))
     except (SafetensorError, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
         raise SketchDeskError(f"{path}: is damaged, or belongs to another kind of run") from error

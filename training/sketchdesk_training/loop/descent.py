@@ -21,7 +21,9 @@ class Descent:
         layers = (layer for name, layer in network.named_modules() if not name.endswith("head"))
         is_hidden = {id(layer.weight) for layer in layers if isinstance(layer, nn.Conv2d | nn.Linear)}
         self._weights = [weight for weight in network.parameters() if weight.requires_grad]
-        hidden, rest = ([weight for weight in self._weights if (id(weight) in is_hidden) == kind] for kind in (True, False))
+        hidden, rest = (
+            [weight for weight in self._weights if (id(weight) in is_hidden) == kind] for kind in (True, False)
+        )
         self._optimisers = {
             "muon": Muon(hidden, lr=0.02 * pace, weight_decay=0.015),
             "adam": torch.optim.AdamW(rest, lr=0.004 * pace, betas=(0.9, 0.99), weight_decay=0.01),

@@ -74,14 +74,26 @@ class Job:
         if self.model.exists() or self.checkpoint.exists() or any(self.folder.glob("*/checkpoint.safetensors")):
             raise SketchDeskError(f"{self.folder}: already holds a run; add --resume, or choose another folder")
         budget = self.budget or usual
-        settings = {"task": task, "preset": self.preset, "seed": self.seed, "credits": self.credits, "budget": asdict(budget)}
+        settings = {
+            "task": task,
+            "preset": self.preset,
+            "seed": self.seed,
+            "credits": self.credits,
+            "budget": asdict(budget),
+        }
         with atomic_write(stored) as stream:
             stream.write(json.dumps({"format_version": FORMAT_VERSION} | settings, indent=2).encode())
         return replace(self, budget=budget)
 
     def stages(self, name: str, share: float) -> tuple["Job", "Job"]:
         """A first stage in a folder of its own with `share` of the budget, and the rest of the run."""
-        first = replace(self, folder=self.folder / name, budget=self.budget.share(share), extension=Budget(), stage=f"Training the {name}")
+        first = replace(
+            self,
+            folder=self.folder / name,
+            budget=self.budget.share(share),
+            extension=Budget(),
+            stage=f"Training the {name}",
+        )
         return first, replace(self, budget=self.budget.share(1 - share))
 
     def command(self, *arguments: str | Path) -> str:

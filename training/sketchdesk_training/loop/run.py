@@ -84,7 +84,9 @@ def _roll_back(trainer: Trainer, job: Job, failed: Position) -> Position:
         raise SketchDeskError(f"{job.folder}: training keeps diverging; the last good checkpoint is kept")
     position = load_checkpoint(job.checkpoint, trainer.parts)
     position.rollbacks = failed.rollbacks + 1
-    job.watcher.report(Notice(f"The loss diverged at step {failed.step}. Going back to step {position.step}, more gently."))
+    job.watcher.report(
+        Notice(f"The loss diverged at step {failed.step}. Going back to step {position.step}, more gently.")
+    )
     return position
 
 

@@ -92,5 +92,7 @@ def _surroundings(spans: Polylines) -> tuple[Array, Array, Array]:
     to_longer = np.where(found > rank[spans.owner, None], distances + 1, FARTHEST).min(1)
 
     _, spoke = ragged_range(np.array([16]))
-    around = met(positions[np.column_stack([spans.first, spans.last])][..., None] + 3.5 * np.exp(1j * np.pi * spoke / 8))
+    around = met(
+        positions[np.column_stack([spans.first, spans.last])][..., None] + 3.5 * np.exp(1j * np.pi * spoke / 8)
+    )
     return room, to_longer, ((around == 0) | (around == rank[:, None, None])).all(2)

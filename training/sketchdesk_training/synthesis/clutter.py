@@ -25,10 +25,14 @@ def construction_lines(lines: Polylines, size: int, rng: Generator) -> Polylines
                 guide = ellipse(here + 1j * along * radius, radius * rng.uniform(0.8, 1.6), radius, along)
             case 1:
                 along = along if rng.random() < 0.6 else direction(rng)
-                guide = bow(here - along * rng.uniform(30, 180), here + along * rng.uniform(30, 180), rng.normal(0, 0.01))
+                guide = bow(
+                    here - along * rng.uniform(30, 180), here + along * rng.uniform(30, 180), rng.normal(0, 0.01)
+                )
             case _:
                 start = here + 3 * scatter(rng, 1)[0]
-                guide = bow(start, start + along * np.exp(1j * rng.normal(0, 0.25)) * rng.uniform(12, 80), rng.normal(0, 0.07))
+                guide = bow(
+                    start, start + along * np.exp(1j * rng.normal(0, 0.25)) * rng.uniform(12, 80), rng.normal(0, 0.07)
+                )
         guides.append(as_columns(guide))
     return Polylines.of(guides).resampled(STEP)
 

@@ -1,6 +1,7 @@
 """Generated art, for what clip art lacks and sketches are full of: hair, eyes, folds, frames and dots."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -95,7 +96,7 @@ def fringe(sheet: Sheet, rng: Generator) -> None:
         across = np.cumsum(rng.uniform(0.5, 1.5, int(SIZE / pitch)) * pitch)
         roots = across + 1j * (top + 30 * np.sin(across / 110 + top) + rng.normal(0, 5, len(across)))
         pointed, pieces = rng.random() < 0.65, []
-        for left, right in zip(roots, roots[1:], strict=False):
+        for left, right in pairwise(roots):
             tip, curl = (left + right) / 2 + depth * rng.uniform(0.4, 1.2) * (1j + lean), rng.normal(lean / 4, 0.06)
             pieces += [bow(left, tip, curl), bow(tip, right, -curl)] if pointed else [bow(left, right, 0.4)]
         edge = np.concatenate(pieces)
@@ -107,8 +108,13 @@ def folds(sheet: Sheet, rng: Generator) -> None:
     """Large rounded forms, with creases, hems and short ticks."""
     for centre in anywhere(rng, SIZE, int(rng.integers(8, 18))):
         along, length = direction(rng), rng.uniform(70, 260)
-        corners = centre + along * length * (np.array([-1 - 0.5j, 1 - 0.5j, 1 + 0.5j, -1 + 0.5j]) + 0.17 * scatter(rng, 4))
-        sides = [bow(a, b, rng.normal(-0.08, 0.1), rng.normal(0, 0.1)) for a, b in zip(corners, np.roll(corners, -1), strict=True)]
+        corners = centre + along * length * (
+            np.array([-1 - 0.5j, 1 - 0.5j, 1 + 0.5j, -1 + 0.5j]) + 0.17 * scatter(rng, 4)
+        )
+        sides = [
+            bow(a, b, rng.normal(-0.08, 0.1), rng.normal(0, 0.1))
+            for a, b in zip(corners, np.roll(corners, -1), strict=True)
+        ]
         inside = area(np.concatenate(sides))
         if rng.random() < 0.5:
             sheet.line(sides[1] - along * rng.uniform(8, 22), within=inside)
@@ -214,13 +220,27 @@ def handwriting(sheet: Sheet, rng: Generator) -> None:
             swings = int(rng.integers(2, 12))
             t, knots = np.linspace(0, swings, 16 * swings), np.arange(swings + 1)
             tall = np.interp(t, knots, rng.choice([0.6, 1, 1, 1.2, 2.6], swings + 1) * np.where(knots % 2, 1, 0.8))
-            sway, phase = (np.interp(t, knots, rng.uniform(low, high, swings + 1)) for low, high in ((0.3, 1.1), (-1.5, 1.5)))
+            sway, phase = (
+                np.interp(t, knots, rng.uniform(low, high, swings + 1)) for low, high in ((0.3, 1.1), (-1.5, 1.5))
+            )
             word = height * (0.85 * t + sway * np.sin(np.pi * t + phase) + (1j - slant) * tall * np.cos(np.pi * t))
             sheet.line(left + 1j * baseline + word)
             left += height * (0.85 * swings + rng.uniform(2, 4))
 
 
-MOTIFS: Sequence[Callable[[Sheet, Generator], None]] = (hair, hair, fringe, folds, folds, frames, faces, faces, faces, trinkets, handwriting)
+MOTIFS: Sequence[Callable[[Sheet, Generator], None]] = (
+    hair,
+    hair,
+    fringe,
+    folds,
+    folds,
+    frames,
+    faces,
+    faces,
+    faces,
+    trinkets,
+    handwriting,
+)
 
 
 def draw_motif(index: int, rng: Generator) -> Ink:

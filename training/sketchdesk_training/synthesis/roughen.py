@@ -53,7 +53,9 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
     if style.as_published:
         lines = split_at_curves(lines)
     line, repeat, start, end = cut_into_pieces(lines, style, rng)
-    low, high = (lines.first[line] + np.rint(share * (lines.counts[line] - 1)).astype(np.intp) for share in (start, end))
+    low, high = (
+        lines.first[line] + np.rint(share * (lines.counts[line] - 1)).astype(np.intp) for share in (start, end)
+    )
     room, to_tip = lines.points[:, Column.ROOM], lines.points[:, Column.TO_TIP]
 
     # Past its ends a piece flies off along the tangent, except at a loose end, where that would lengthen the line.

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk_training.synthesis import clutter, regions
-from sketchdesk_training.synthesis.chance import log_uniform
+from sketchdesk_training.synthesis.chance import clouds, log_uniform
 from sketchdesk_training.synthesis.pencil import deposit
 from sketchdesk_training.synthesis.style import Style
 
@@ -17,12 +17,17 @@ def shade_solids(solid: Array, level: float, style: Style, rng: Generator) -> tu
     count, labels, stats, _ = cv2.connectedComponentsWithStats((solid > 0).astype(np.uint8))
     area, extent = stats[:, cv2.CC_STAT_AREA], stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1)
     is_like_eye = (area < 1000) & (area > 0.25 * extent**2)
-    force = np.where(is_like_eye, log_uniform(rng, 0.5, 2.5), log_uniform(rng, 1.2, 4)) * rng.uniform(0.85, 1.2, count)
+    force = np.where(is_like_eye, log_uniform(rng, 0.35, 1.8), log_uniform(rng, 1.2, 4)) * rng.uniform(0.85, 1.2, count)
     solid = solid * (rng.random(count) < 0.9)[labels]
     cover = regions.tone(solid, rng) if rng.random() < 0.7 else solid
     if rng.random() < 0.4:
         scribble = regions.hatch(solid, rng.uniform(1.8, 3) * max(style.radius, 0.8), rng)
         cover = 0.35 * cover + 0.8 * deposit(clutter.light_marks(scribble, 1, style.radius, rng), len(solid))
+    # A greyed-in iris is seldom even: it has a darker pupil, and fades to one side.
+    depth = cv2.distanceTransform((solid > 0).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_3)
+    pupil = cv2.GaussianBlur((depth > rng.uniform(0.25, 0.4) * np.sqrt(area)[labels]).astype(np.float32), (0, 0), 0.8)
+    uneven = np.exp(rng.uniform(0, 0.9) * pupil + rng.uniform(0, 0.4) * clouds(rng, len(solid), rng.uniform(6, 16)))
+    cover = cover * np.where(is_like_eye[labels], uneven, 1)
     return solid, cover * (level * force).astype(np.float32)[labels]
 
 

@@ -70,7 +70,9 @@ class Synthesiser:
         return Pair(page, line, solid, extra * (1 - solid), weight)
 
 
-def _litter(lines: Polylines, graphite: Array, level: float, style: Style, rng: Generator) -> tuple[list[Polylines], Array]:
+def _litter(
+    lines: Polylines, graphite: Array, level: float, style: Style, rng: Generator
+) -> tuple[list[Polylines], Array]:
     """Construction lines, and the graphite of those and all other dirt."""
     size, level = len(graphite), min(level, 1.3)
     guides, dirt = [], np.zeros_like(graphite)

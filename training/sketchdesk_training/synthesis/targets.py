@@ -29,7 +29,8 @@ def along_lines(lines: Polylines, values: Array, size: int) -> Array:
     cells, offsets = _stamps(lines, size)
     nearness = 1 / (0.3 + np.abs(offsets) ** 4)
     total, weighted = (
-        np.bincount(cells.ravel(), weights.ravel(), size * size + 1) for weights in (nearness, nearness * values[:, None])
+        np.bincount(cells.ravel(), weights.ravel(), size * size + 1)
+        for weights in (nearness, nearness * values[:, None])
     )
     spread: Array = (weighted / np.maximum(total, 1e-9))[:-1].reshape(size, size)
     return spread

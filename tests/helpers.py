@@ -1,0 +1,93 @@
+"""Pages, drawings and measures that the tests share."""
+
+import json
+from functools import cache
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from sketchdesk.drawing import compose
+from sketchdesk.drawing.document import Layer
+from sketchdesk.drawing.ink import scaling
+from sketchdesk.drawing.pen import PenStyle, pen_stroke
+from sketchdesk_resources import SAMPLE_PAGE
+
+BUCKET = [
+    [(100, 120), (112, 220), (125, 320), (200, 326), (275, 320), (288, 220), (300, 120)],
+    [(100, 120), (150, 108), (250, 108), (300, 120), (250, 134), (150, 134), (100, 120)],
+    [(102, 118), (120, 55), (200, 20), (280, 55), (298, 118)],
+]
+
+
+@cache
+def _face():
+    with Image.open(SAMPLE_PAGE) as page:
+        return page.crop((280, 80, 1000, 800)).resize((480, 480), Image.Resampling.LANCZOS).crop((0, 0, 480, 440))
+
+
+def face():
+    """The head of the fox on the sample page, 480 by 440."""
+    return _face().copy()
+
+
+def ink_of(image):
+    rgba = image.convert("RGBA")
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "white"), rgba).convert("L")) < 150
+
+
+def agreement(first, second, radius=2.5):
+    """The F-score of two pictures' ink, where ink within `radius` of the other's counts as found."""
+    ours, theirs = ink_of(first), ink_of(second.resize(first.size, Image.Resampling.LANCZOS))
+    assert ours.any() and theirs.any()
+    precision, recall = (np.mean(_distance(b)[a] <= radius) for a, b in ((ours, theirs), (theirs, ours)))
+    return 2 * precision * recall / (precision + recall + 1e-9)
+
+
+def _distance(mask):
+    return cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+
+
+def pencil_page(lines, size=(400, 400), darkness=150, seed=0):
+    """Lines of even pressure on slightly grainy paper. `darkness` may be given for each line."""
+    page = np.zeros(size[::-1], np.uint8)
+    for points, level in zip(lines, np.broadcast_to(darkness, len(lines)), strict=True):
+        cv2.polylines(page, [np.rint(np.array(points) * 16).astype(np.int32)], False, int(level), 1, cv2.LINE_AA, 4)
+    page = cv2.GaussianBlur(page, (0, 0), 0.6) * 1.3
+    return (240 - page + np.random.default_rng(seed).normal(0, 1.5, page.shape)).clip(0, 255).astype(np.uint8)
+
+
+def stroke(points, size=4.0, colour="#000000", pressure=1.0):
+    points = np.array(points, float)
+    rest = np.column_stack(
+        [np.broadcast_to(pressure, len(points)), np.zeros((len(points), 2)), np.arange(len(points)) / 100]
+    )
+    return pen_stroke(np.column_stack([points, rest]), PenStyle(size, colour, smoothing=0, taper=0))
+
+
+def drawn(marks, size=(400, 400)):
+    return compose.on_white([Layer("", tuple(marks))], scaling(1, 1), size)
+
+
+def is_inked(marks, x, y, reach=3):
+    patch = compose.on_white([Layer("", tuple(marks))], scaling(1, 1, (reach - x, reach - y)), (2 * reach + 1,) * 2)
+    return bool(ink_of(patch).any())
+
+
+def write_ndjson(path, drawings):
+    records = (
+        {"key_id": str(key), "drawing": [np.array(line).T.tolist() for line in lines]}
+        for key, lines in enumerate(drawings)
+    )
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def doodles(kind, count=20):
+    """Wobbly boxes, or rings."""
+    rng = np.random.default_rng(count)
+    angles = np.linspace(0, 2 * np.pi, 5 if kind == "box" else 15) + np.pi / 4
+    return [
+        [100 * np.column_stack([np.cos(angles), np.sin(angles)]) + rng.normal(0, 4, (len(angles), 2))]
+        for _ in range(count)
+    ]

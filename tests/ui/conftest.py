@@ -1,0 +1,63 @@
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from artist import Artist
+from sketchdesk.ui import files
+from sketchdesk.ui.launch import prepare_process
+from sketchdesk.ui.window import Window
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """Sets the button that the user presses when asked, and returns the questions."""
+
+    def set_answer(button):
+        questions = []
+        monkeypatch.setattr(
+            files, "ask", lambda _, question, __: questions.append(question) or QMessageBox.StandardButton[button]
+        )
+        return questions
+
+    return set_answer
+
+
+@pytest.fixture
+def choose(monkeypatch):
+    """Sets the file that the user picks in the next dialogs."""
+
+    def set_file(path):
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+
+    return set_file
+
+
+@pytest.fixture
+def launch(qtbot, answer):
+    artists = []
+
+    def open_window(file=None):
+        prepare_process()
+        window = Window()
+        with qtbot.waitActive(window):
+            window.show()
+        window.greet(file)
+        artists.append(Artist(window))
+        artists[-1].wait()
+        return artists[-1]
+
+    yield open_window
+    answer("Discard")
+    for artist in artists:
+        if artist.window.isVisible():
+            artist.window.close()
+            artist.wait(lambda artist=artist: not artist.window.isVisible())
+        artist.window.deleteLater()
+
+
+@pytest.fixture
+def artist(launch):
+    """At a blank page."""
+    artist = launch()
+    artist.do("blank")
+    return artist

@@ -1,0 +1,177 @@
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
+
+from artist import LEFT, NO_KEYS
+from helpers import face, is_inked, pencil_page
+from sketchdesk.cleanup.rough import Rough
+from sketchdesk.drawing.cutting import probe
+
+FAINT, STRAY = [(100, 300), (300, 320)], [(200, 60), (200, 180)]
+LINES = [[(40, 120), (360, 120)], [(40, 220), (170, 220)], [(215, 220), (360, 220)], STRAY, FAINT]
+
+
+@pytest.fixture
+def cleaned(launch, tmp_path):
+    Image.fromarray(pencil_page(LINES, darkness=[170, 170, 170, 170, 14])).save(tmp_path / "page.png")
+    return launch(tmp_path / "page.png")
+
+
+def slide(artist, name, step):
+    artist.window.clean_panel.sliders[name].bar.setValue(step)
+    artist.wait()
+
+
+def drop(artist, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    artist.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+    artist.wait()
+
+
+def test_the_sample_is_one_click_from_ink(launch):
+    artist = launch()
+    assert artist.window.welcome.isVisible() and "SketchDesk" in artist.window.windowTitle()
+    artist.window.welcome.buttons["sample"].click()
+    artist.wait()
+    assert artist.layer_names == ["Rough", "Ink"] and len(artist.marks) > 30
+
+
+def test_dropping_and_pasting_clean_a_scan_and_leave_it_unaltered(launch, rough):
+    artist = launch()
+    drop(artist, rough)
+    QGuiApplication.clipboard().setImage(QImage(str(rough)))
+    artist.press("Ctrl+V")
+    QGuiApplication.clipboard().clear()
+    assert artist.layer_names == ["Rough", "Ink", "Pasted", "Ink 2"]
+    assert all(np.array_equal(layer.picture.pixels, face()) for layer in artist.desk.document.layers[::2])
+
+
+def test_the_wipe_shows_before_and_after(cleaned):
+    cleaned.press("C")
+    assert cleaned.sees((80, 120)) > 40 and cleaned.sees((320, 120)) < 20
+    middle = cleaned.canvas.view.to_page(cleaned.canvas.middle)
+    cleaned.drag([(middle.real, 380), (20, 380)])
+    assert cleaned.sees((80, 120)) < 20 and cleaned.desk.history.undo_label == "Clean"
+
+
+def test_a_newer_request_cancels_an_older_one(cleaned):
+    results = []
+    cleaned.desk.changed.connect(lambda: results.append(cleaned.desk.layer.cleaning.options["simplify"]))
+    for step in (10, 30, 70, 90):
+        cleaned.window.clean_panel.sliders["simplify"].bar.setValue(step)
+    cleaned.wait()
+    assert set(results) == {0.9} and cleaned.layer_names == ["Rough", "Ink"]
+
+
+def test_corrections_are_local_survive_sliders_and_are_saved(cleaned, launch, choose, tmp_path):
+    def state(artist):
+        return [is_inked(artist.marks, *place, 2) for place in ((200, 310), (200, 160), (192, 220), (200, 120))]
+
+    assert state(cleaned) == [False, True, False, True]
+    (untouched,) = (mark for mark in cleaned.marks if is_inked([mark], 80, 120))
+    for key, path in (("K", FAINT), ("R", STRAY), ("J", [(168, 221), (217, 219)])):
+        cleaned.press(key)
+        cleaned.draw(path)
+    assert state(cleaned) == [True, False, True, True] and untouched in cleaned.marks
+    assert len(cleaned.marks) == 3
+    slide(cleaned, "simplify", 75)
+    assert state(cleaned) == [True, False, True, True] and untouched not in cleaned.marks
+
+    choose(tmp_path / "work.ora")
+    cleaned.press("Ctrl+S")
+    reopened = launch(tmp_path / "work.ora")
+    slide(reopened, "line_width", 50)
+    assert state(reopened) == [True, False, True, True]
+    reopened.do("clear_corrections")
+    assert state(reopened) == [False, True, False, True]
+
+
+def test_a_selection_has_its_own_settings(cleaned):
+    cleaned.press("S")
+    cleaned.drag([(20, 200), (380, 240)])
+    slide(cleaned, "line_width", 65)
+    cleaned.press("Esc")
+    slide(cleaned, "gaps", 10)
+    assert is_inked(cleaned.marks, 100, 224, 0) and not is_inked(cleaned.marks, 100, 124, 0)
+
+
+def test_sliders_never_discard_edits_made_by_hand(cleaned):
+    cleaned.draw([(50, 370), (350, 370)])
+    slide(cleaned, "simplify", 60)
+    _, edited, _ = cleaned.desk.document.layers
+    assert is_inked(edited.marks, 200, 370) and not edited.visible and "edited by hand" in cleaned.warning
+
+
+def test_overdrawn_pen_strokes_merge_into_one_line(artist):
+    rng, x = np.random.default_rng(1), np.linspace(300, 1400, 40)
+    for _ in range(5):
+        artist.draw(np.column_stack([x, 600 + 200 * np.sin(x / 250) + 6 * np.sin(x / 90 + rng.uniform(0, 7))]))
+    length = probe(artist.marks[0]).lengths[0]
+    artist.press("Ctrl+Return")
+    assert artist.layer_names == ["Pen", "Ink"] and len(artist.desk.document.layers[0].marks) == 5
+    assert [probe(mark).lengths[0] for mark in artist.marks] == [pytest.approx(length, rel=0.05)]
+
+
+def test_a_failed_job_says_so_and_changes_nothing(cleaned, monkeypatch):
+    def fail(*_, **__):
+        raise MemoryError
+
+    before = cleaned.desk.document
+    monkeypatch.setattr(Rough, "ink", fail)
+    slide(cleaned, "simplify", 80)
+    assert "not enough memory" in cleaned.warning and cleaned.desk.document is before
+    assert cleaned.window.clean_panel.sliders["simplify"].value == 0.5
+
+
+def test_cancel_leaves_the_drawing(cleaned):
+    before = cleaned.desk.document
+    cleaned.window.clean_panel.sliders["simplify"].bar.setValue(5)
+    assert cleaned.window.status.cancel.isVisible()
+    cleaned.window.status.cancel.click()
+    cleaned.wait()
+    assert cleaned.desk.document is before
+
+
+def test_blank_and_unreadable_files_say_so(launch, tmp_path):
+    Image.new("L", (200, 200), 240).save(tmp_path / "blank.png")
+    (tmp_path / "<b>bad.png").write_text("junk")
+    artist = launch(tmp_path / "blank.png")
+    assert "looks blank" in artist.warning
+    drop(artist, tmp_path / "<b>bad.png")
+    assert "<b>bad.png: is damaged" in artist.warning and artist.desk.name == "blank"
+    assert artist.window.banner.label.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_straightening_with_a_dragged_corner(launch, tmp_path):
+    photo = cv2.copyMakeBorder(np.asarray(face()), 60, 60, 80, 80, cv2.BORDER_CONSTANT, value=(70, 50, 40))
+    Image.fromarray(photo).save(tmp_path / "photo.png")
+    artist = launch(tmp_path / "photo.png")
+    artist.do("corners")
+    corners = artist.canvas.tool.points
+    assert corners == pytest.approx(np.array([[80, 60], [560, 60], [560, 500], [80, 500]]), abs=4)
+    artist.drag([(560, 60), (500, 60)])
+    artist.drag([(560, 500), (500, 500)])
+    artist.press("Return")
+    assert artist.desk.document.size == pytest.approx((420, 440), abs=8) and artist.marks
+
+
+def test_a_batch_runs_in_the_window(launch, rough, tmp_path):
+    (pages := tmp_path / "pages").mkdir()
+    shutil.copy(rough, pages)
+    (pages / "bad.png").touch()
+    artist = launch()
+    drop(artist, pages)
+    dialog = artist.window.batch
+    dialog.fields.kind.setCurrentIndex(dialog.fields.kind.findData("svg"))
+    dialog.start.click()
+    artist.wait()
+    assert [path.name for path in (pages / "ink").iterdir()] == ["rough.svg"]
+    assert (
+        dialog.summary.text() == "Cleaned 1 of 2 pages; 1 failed." and "bad.png: is empty" in dialog.log.item(0).text()
+    )
