@@ -44,7 +44,7 @@ def plan(
         raise SketchDeskError(f"{output}: is neither a folder nor a name in a format that SketchDesk writes")
 
     # Names are compared without case, since many disks do so.
-    stems, taken, tasks = Counter(source.stem.casefold() for source in sources), set(), []
+    stems, taken, tasks = Counter(source.stem.casefold() for source in sources), set[str](), []
     originals = {_identity(source) for source in sources if source.exists()}
     for source in sources:
         stem = source.stem if stems[source.stem.casefold()] == 1 else source.name

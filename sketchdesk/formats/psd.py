@@ -38,7 +38,9 @@ def _check_whole(record: Any) -> None:
     """psd-tools fills in rows that are missing with black."""
     header, picture = record.header, record.image_data
     rows = header.channels * header.height
-    lengths = np.frombuffer(picture.data, f">u{2 * header.version}", rows) if picture.compression == RUN_LENGTH else None
+    lengths = (
+        np.frombuffer(picture.data, f">u{2 * header.version}", rows) if picture.compression == RUN_LENGTH else None
+    )
     if lengths is not None and len(picture.data) < lengths.nbytes + lengths.sum():
         raise EOFError
 

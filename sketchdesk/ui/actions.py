@@ -83,7 +83,7 @@ MENUS: dict[str, list[Action | str | None]] = {
         Action("redo", "&Redo", lambda w: w.desk.redo(), "Ctrl+Shift+Z; Ctrl+Y", "redo", "",
                lambda w: w.desk.history.redo_label, bar="top"),
         None,
-        Action("cut", "Cu&t", lambda w: (clipboard.copy(w.desk, w.files), editing.delete(w.desk, "Cut")), "Ctrl+X",
+        Action("cut", "Cu&t", lambda w: clipboard.cut(w.desk, w.files), "Ctrl+X",
                "content-cut", enabled=has_selection),
         Action("copy", "&Copy", lambda w: clipboard.copy(w.desk, w.files), "Ctrl+C", "content-copy",
                "Copy the selection, or all the line art"),
@@ -162,7 +162,7 @@ MENUS: dict[str, list[Action | str | None]] = {
     "&Help": [Action("about", "&About SketchDesk", lambda w: w.about(), enabled=always)],
     "": [
         Action("blank", "Draw on a Blank Page", lambda w: w.start_blank_page(), enabled=always),
-        Action("apply_corners", "Straighten", lambda w: (w.straightener.apply(), w.use_tool("hand")), "Return",
+        Action("apply_corners", "Straighten", lambda w: w.straighten(), "Return",
                enabled=lambda w: w.tool_name == "corners"),
     ],
 }

@@ -43,7 +43,7 @@ class Cleaner(QObject):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.lane = desk.lane()
+        self.lane, self._loading = desk.lane(), desk.lane()
         self.usual_width = 3.0  # of the last result's lines
         self._desk = desk
         self._defaults = CleanOptions()
@@ -94,7 +94,7 @@ class Cleaner(QObject):
             Rough(np.full((64, 64), 255, np.uint8), device="cpu").ink(CleanOptions(), CancelToken())
             return available_devices()
 
-        self._desk.lane().submit(load, self.devices_found.emit)
+        self._loading.submit(load, self.devices_found.emit)
 
     def clean(self, options: CleanOptions | None = None, gesture: object = None) -> None:
         """The selected area if there is one, and otherwise the page."""
@@ -182,7 +182,10 @@ class Cleaner(QObject):
     def _finish(self, request: Request, outcome: Outcome) -> None:
         self._pending, self.usual_width = None, outcome.line_width
         document = self._desk.document
-        source, layer = document.find(request.cleaning.source), document.find(request.target and request.target.id)
+        source, layer = (
+            document.find(request.cleaning.source),
+            document.find(request.target.id) if request.target else None,
+        )
         if source is None or (request.target and not layer):
             return  # deleted meanwhile
         if request.added and layer and request.target and layer.marks is not request.target.marks:

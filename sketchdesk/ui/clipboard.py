@@ -13,6 +13,7 @@ from sketchdesk.formats.limits import LONGEST_SIDE
 from sketchdesk.formats.raster import flattened, png_bytes
 from sketchdesk.formats.scan import scan_of_array
 from sketchdesk.formats.svg import svg_bytes
+from sketchdesk.ui import editing
 from sketchdesk.ui.desk import Desk
 from sketchdesk.ui.files import Files
 from sketchdesk.ui.images import pixels_of, qt_image
@@ -55,6 +56,11 @@ def copy(desk: Desk, files: Files) -> None:
 
     offer(None, {})  # at once, so that a quick paste finds it
     files.writing.submit(render, complete)
+
+
+def cut(desk: Desk, files: Files) -> None:
+    copy(desk, files)
+    editing.delete(desk, "Cut")
 
 
 def can_take(data: QMimeData | None) -> bool:

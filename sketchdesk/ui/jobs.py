@@ -23,6 +23,7 @@ class Lane(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, "sketchdesk")
+        self._is_shut = False
         self._jobs: dict[CancelToken, str] = {}
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -43,6 +44,8 @@ class Lane(QObject):
         undone: Callable[[], object] = lambda: None,
     ) -> None:
         """`undone` is called instead of `done` if the job fails or is cancelled."""
+        if self._is_shut:  # a timer can still fire after the window has closed
+            return
         token = CancelToken()
         self._jobs[token] = label
 
@@ -66,6 +69,7 @@ class Lane(QObject):
         self.busy_changed.emit()
 
     def shut_down(self) -> None:
+        self._is_shut = True
         self.cancel()
         self._thread.shutdown()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QFileDialog,
     QHBoxLayout,
@@ -32,6 +33,21 @@ def button(text: str, clicked: Callable[[], object], primary: bool = False) -> Q
     made = QPushButton(text, autoDefault=False)
     made.setProperty("primary", primary)
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def small_button(tip: str, text: str = "", checkable: bool = False) -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setToolTip(tip)
+    made.setCheckable(checkable)
+    return made
+
+
+def tick_box(text: str, tip: str, checked: bool = False) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setToolTip(tip)
+    made.setChecked(checked)
     return made
 
 
@@ -124,7 +140,7 @@ class FolderField(QWidget):
     def __init__(self, hint: str) -> None:
         super().__init__()
         self.text = QLineEdit(placeholderText=hint, toolTip=hint)
-        browse = QToolButton(text="…", toolTip="Choose a folder")
+        browse = small_button("Choose a folder", "…")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.text)

@@ -1,5 +1,6 @@
 """The main window, which puts the parts together."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.metadata import version
@@ -51,6 +52,15 @@ PANEL_WIDTH = 320
 
 
 class Window(QMainWindow):
+    # The action table reaches these.
+    desk: Desk
+    files: Files
+    cleaner: Cleaner
+    canvas: Canvas
+    straightener: Straightener
+    layers: LayersPanel
+    tool_name: str
+
     def __init__(self) -> None:
         super().__init__()
         self.desk = desk = Desk(self)
@@ -120,6 +130,10 @@ class Window(QMainWindow):
     def resize_tool(self, steps: int) -> None:
         self.tool_options.resize_tool(steps)
         self.canvas.setCursor(self.canvas.tool.cursor())
+
+    def straighten(self) -> None:
+        self.straightener.apply()
+        self.use_tool("hand")
 
     def escape(self) -> None:
         self.canvas.abandon_drag()
@@ -204,15 +218,15 @@ class Window(QMainWindow):
 
         self.tabs = QTabWidget(documentMode=True)
         for title, panel in (("Clean", self.clean_panel), ("Translate", self.translate_panel)):
-            scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setFrameShape(QFrame.Shape.NoFrame)
             scroller.setWidget(panel)
             self.tabs.addTab(scroller, title)
         self.tabs.setMinimumWidth(PANEL_WIDTH)
         docks = [self._dock("Studio", self.tabs), self._dock("Layers", self.layers)]
         self.resize(1280, 700)
-        self.menus.submenus["&Panels"].addActions(
-            [part.toggleViewAction() for part in (*docks, *self.menus.bars.values())]
-        )
+        self.menus.submenus["&Panels"].addActions([dock.toggleViewAction() for dock in docks])
+        self.menus.submenus["&Panels"].addActions([bar.toggleViewAction() for bar in self.menus.bars.values()])
         if self.desk.settings.layout:
             self.restoreGeometry(QByteArray.fromHex(self.desk.settings.geometry.encode()))
             self.restoreState(QByteArray.fromHex(self.desk.settings.layout.encode()))
@@ -252,11 +266,15 @@ class Window(QMainWindow):
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
+    def _discard(self, orphan: Path) -> None:
+        self.recovery.discard(orphan)
+        self._offer_recovery()
+
     def _offer_recovery(self) -> None:
         for orphan, name in list(self.recovery.orphans().items())[:1]:
-            choices = {
+            choices: dict[str, Callable[[], object]] = {
                 "Recover": partial(self.files.when_safe, partial(self.recovery.restore, orphan)),
-                "Discard": lambda orphan=orphan: (self.recovery.discard(orphan), self._offer_recovery()),
+                "Discard": partial(self._discard, orphan),
                 "Later": self.banner.hide,
             }
             self.banner.tell(f"SketchDesk closed before “{name}” was saved. Your work on it was kept.", choices)

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QInputDialog, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QInputDialog, QMenu, QSizePolicy, QToolButton, QWidget
 
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.presets import save_preset, saved_presets
@@ -15,7 +15,7 @@ from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.registry import models_for
 from sketchdesk.ui.cleaning import Cleaner
 from sketchdesk.ui.desk import Desk
-from sketchdesk.ui.widgets import Choice, Slider, action_button, button, note, row
+from sketchdesk.ui.widgets import Choice, Slider, action_button, button, note, row, small_button, tick_box
 
 
 class CleanPanel(QWidget):
@@ -35,11 +35,12 @@ class CleanPanel(QWidget):
         }
         self.choices["weight"].setToolTip("Natural lines swell where you pressed, and taper at their ends")
         self.choices["underdrawing"].setToolTip("Blue or red pencil beneath graphite")
-        self.hatching = QCheckBox("Keep hatching", toolTip="Ink shading strokes and construction lines too")
+        self.hatching = tick_box("Keep hatching", "Ink shading strokes and construction lines too")
         self.clean = button("Clean", actions["clean"].trigger, primary=True)
         self.clean.setToolTip(actions["clean"].toolTip())
         self.presets = QMenu(self)
-        presets = QToolButton(text="Presets", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        presets = small_button("Saved options", "Presets")
+        presets.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         presets.setStyleSheet("padding-right: 12px")
         presets.setMenu(self.presets)
         brushes = [

@@ -5,13 +5,13 @@ import time
 import numpy as np
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSlider, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
 from sketchdesk.drawing.playback import Playback, stroke_times
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.ui.images import qt_polygon
 from sketchdesk.ui.theme import icon
-from sketchdesk.ui.widgets import Choice, row
+from sketchdesk.ui.widgets import Choice, row, small_button
 
 TICK = 33  # milliseconds
 TICKS = 1000  # on the scrubber
@@ -23,7 +23,10 @@ class Tracing:
 
     def __init__(self, lines: Polylines) -> None:
         self._lines, self._times = lines, stroke_times(lines)
-        self._polygons = [qt_polygon(points if len(points) > 1 else np.linspace(points[0], points[0] + 1e-3, 2)) for points in lines.split()]
+        self._polygons = [
+            qt_polygon(points if len(points) > 1 else np.linspace(points[0], points[0] + 1e-3, 2))
+            for points in lines.split()
+        ]
 
     def paint(self, painter: QPainter, now: float, colour: QColor, width: float) -> None:
         pen = QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
@@ -57,9 +60,9 @@ class Player(QWidget):
         self._timer, self._ticked = QTimer(self, interval=TICK), 0.0
         self.stage = _Stage(self)
         self.back, self.play, self.ahead = (
-            QToolButton(toolTip=tip) for tip in ("One stroke back", "Play or pause", "One stroke on")
+            small_button(tip) for tip in ("One stroke back", "Play or pause", "One stroke on")
         )
-        self.loop = QToolButton(toolTip="Loop", checkable=True)
+        self.loop = small_button("Loop", checkable=True)
         self.scrubber = QSlider(Qt.Orientation.Horizontal, maximum=TICKS)
         self.speed = Choice({str(speed): f"{speed:g}x" for speed in (0.25, 0.5, 1, 2, 4)})
         self.speed.setMinimumContentsLength(2)

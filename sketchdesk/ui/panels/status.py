@@ -3,11 +3,11 @@
 import cmath
 import math
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from sketchdesk.ui.canvas.canvas import Canvas
 from sketchdesk.ui.jobs import Lane
-from sketchdesk.ui.widgets import Choice, note
+from sketchdesk.ui.widgets import Choice, note, small_button
 
 REMARK_LASTS = 8000  # milliseconds
 
@@ -19,7 +19,7 @@ class Status(QStatusBar):
         self.work, self.page = note(wrap=False), note(wrap=False)
         self.progress = QProgressBar(minimum=0, maximum=0)
         self.progress.setFixedSize(110, 12)
-        self.cancel = QToolButton(text="Cancel", toolTip="Stop, and leave the drawing as it is (Esc)")
+        self.cancel = small_button("Stop, and leave the drawing as it is (Esc)", "Cancel")
         self.device = Choice(
             {"auto": "Automatic", self._desk.settings.device: self._desk.settings.device, "cpu": "CPU"}
             | {"auto": "Automatic"}

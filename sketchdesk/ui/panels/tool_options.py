@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QColorDialog, QLabel, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QColorDialog, QLabel, QStackedWidget, QWidget
 
 from sketchdesk.ui.desk import Desk
 from sketchdesk.ui.tools.eraser import MODES
-from sketchdesk.ui.widgets import Choice, Slider, action_button, button, note, row
+from sketchdesk.ui.widgets import Choice, Slider, action_button, button, note, row, small_button
 
 SIZES = {
     "pen": "pen_size",
@@ -36,7 +36,7 @@ class ToolOptions(QStackedWidget):
             slider.value = getattr(desk.settings, name)
             slider.setMaximumWidth(150)
             slider.moved.connect(partial(setattr, desk.settings, name))
-        self.colour = QToolButton(toolTip="Pen colour")
+        self.colour = small_button("Pen colour")
         self.colour.clicked.connect(self._choose_colour)
         self.mode = Choice(MODES)
         self.mode.setMinimumContentsLength(20)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QHideEvent, QIcon, QPainter, QPixmap, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QCompleter, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from sketchdesk.drawing.playback import Playback
 from sketchdesk.errors import SketchDeskError
@@ -17,7 +17,7 @@ from sketchdesk.ui.images import qt_transform
 from sketchdesk.ui.panels.player import Player, Tracing, frame_within
 from sketchdesk.ui.theme import ACCENT
 from sketchdesk.ui.translating import VARIATIONS, Translating
-from sketchdesk.ui.widgets import Choice, Slider, button, note, row
+from sketchdesk.ui.widgets import Choice, Slider, button, note, row, small_button, tick_box
 
 THUMBNAIL = 44
 
@@ -33,17 +33,14 @@ class TranslatePanel(QWidget):
         search.setPlaceholderText("Redraw it as…")
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-        self.live = QCheckBox("Live", checked=True, toolTip="Translate after each stroke")
+        self.live = tick_box("Live", "Translate after each stroke", checked=True)
         translating.is_live = True
         self.guess, self.player, self.model = note(wrap=False), Player(), Choice({})
         self.model.setToolTip("The model")
         self.freedom = Slider("From keeping as much of your drawing as it can, to drawing the word its own way")
         self.freedom.value = translating.freedom
-        self.variations = [
-            QToolButton(checkable=True, autoExclusive=True, iconSize=QSize(THUMBNAIL, THUMBNAIL))
-            for _ in range(VARIATIONS)
-        ]
-        self.more = QToolButton(text="More", toolTip="Make other variations")
+        self.variations = [small_button("Another variation", checkable=True) for _ in range(VARIATIONS)]
+        self.more = small_button("Make other variations", "More")
         self.translate = button("Translate", self._word_chosen)
         self.apply = button("Apply", translating.apply, primary=True)
         self.apply.setToolTip("Put the result on a layer of its own")
@@ -69,6 +66,8 @@ class TranslatePanel(QWidget):
         self.freedom.moved.connect(self._set_freedom)
         self.more.clicked.connect(translating.shuffle)
         for index, variation in enumerate(self.variations):
+            variation.setAutoExclusive(True)
+            variation.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
             variation.clicked.connect(lambda _, index=index: translating.choose(index))
         translating.shown.connect(self._show)
         translating.guessed.connect(

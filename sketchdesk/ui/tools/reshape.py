@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 
 from sketchdesk.drawing.cutting import replaced
-from sketchdesk.drawing.ink import Stroke
+from sketchdesk.drawing.ink import Mark, Stroke
 from sketchdesk.drawing.reshaping import bent
 from sketchdesk.ui.canvas.frames import with_highlight
 from sketchdesk.ui.canvas.pointer import Touch
@@ -36,7 +36,7 @@ class Reshape(Tool):
     def lift(self, touch: Touch) -> None:
         layer = self.desk.layer
         if self._held and layer and self._held in layer.marks and touch.screen != self._start.screen:
-            changes = {layer.marks.index(self._held): [bent(self._held, *self._pull(touch))]}
+            changes: dict[int, list[Mark]] = {layer.marks.index(self._held): [bent(self._held, *self._pull(touch))]}
             self.desk.edit_marks(replaced(layer.marks, changes), "Reshape")
 
     def _pull(self, touch: Touch) -> tuple[complex, complex, float]:

@@ -44,7 +44,7 @@ def _crop(page: Array, rng: Generator) -> Array:
     corners = rng.integers(page.shape[1] - CROP + 1, size=(2, 2))
     crop = max((page[:, y : y + CROP, x : x + CROP] for y, x in corners), key=lambda crop: crop[1:3].sum())
     crop = crop[:, :, ::-1] if rng.random() < 0.5 else crop
-    crop = np.rot90(crop, rng.integers(4) if rng.random() < 0.4 else 0, (1, 2)).copy()
+    crop = np.rot90(crop, int(rng.integers(4)) if rng.random() < 0.4 else 0, (1, 2)).copy()
     # A real page is larger than these, so its contrast differs more from place to place.
     crop[0] *= np.exp(rng.normal(-0.08, 0.25))
     return crop
