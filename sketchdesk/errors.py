@@ -7,6 +7,10 @@ class SketchDeskError(Exception):
     """A problem that the user can fix. The message is one line, and names the file and the cause."""
 
 
+class WriteError(SketchDeskError):
+    """A file could not be written. Whatever was there before is whole."""
+
+
 class Cancelled(Exception):
     """The job was asked to stop."""
 

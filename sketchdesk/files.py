@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 import platformdirs
 
-from sketchdesk.errors import SketchDeskError
+from sketchdesk.errors import SketchDeskError, WriteError
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise SketchDeskError(f"{path}: cannot be written: {error.strerror or error}") from error
+        raise WriteError(f"{path}: cannot be written: {error.strerror or error}") from error
 
 
 def same_file(first: Path, second: Path) -> bool:

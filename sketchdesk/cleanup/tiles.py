@@ -10,14 +10,13 @@ import torch
 
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import CancelToken
+from sketchdesk.models.catalogue import Simplifier, load_simplifier
 from sketchdesk.models.device import choose_device, has_fast_bfloat16
 from sketchdesk.models.layers import fold_batch_norm
-from sketchdesk.models.line_net import LineNet, Plane
-from sketchdesk.models.weights import load_network
+from sketchdesk.models.line_net import Plane
 
 TILE = 1024
 SMALLEST_TILE = 256
-HALO = 64  # pixels of context; the network's reach is longer, but its answer hardly depends on the rest
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,9 @@ def find_lines(dark: Array, model: Path, device: str, cancel: CancelToken, tile:
 
 
 @lru_cache(4)
-def _network(path: Path, modified: int, device: torch.device) -> LineNet:
+def _network(path: Path, modified: int, device: torch.device) -> Simplifier:
     """`modified` is there for the cache: a run rewrites its model file as it trains."""
-    network = load_network(path, LineNet)
+    network = load_simplifier(path)
     fold_batch_norm(network)
     precision = (
         torch.float16 if device.type == "cuda" else torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
@@ -55,22 +54,24 @@ def _network(path: Path, modified: int, device: torch.device) -> LineNet:
 
 
 @torch.inference_mode()
-def _run(network: LineNet, dark: Array, tile: int, cancel: CancelToken) -> Planes:
+def _run(network: Simplifier, dark: Array, tile: int, cancel: CancelToken) -> Planes:
     height, width = dark.shape
-    padded = np.pad(dark, [(0, -side % LineNet.STRIDE) for side in dark.shape], "reflect")
+    padded = np.pad(dark, [(0, -side % network.stride) for side in dark.shape], "reflect")
     planes = np.empty((len(Plane), *padded.shape), np.float32)
-    weights = next(network.parameters())
-    for (top, bottom), (left, right) in product(*(_spans(side, tile) for side in padded.shape)):
+    weights, halo = next(network.parameters()), -(-network.halo // network.stride) * network.stride
+    for (top, bottom), (left, right) in product(
+        *(_spans(side, min(tile, network.tile), network.stride) for side in padded.shape)
+    ):
         cancel.check()
-        y, x = max(top - HALO, 0), max(left - HALO, 0)
-        context = torch.from_numpy(padded[y : bottom + HALO, x : right + HALO]).to(weights)
+        y, x = max(top - halo, 0), max(left - halo, 0)
+        context = torch.from_numpy(padded[y : bottom + halo, x : right + halo]).to(weights)
         answer = network(context[None, None].contiguous())[0, :, top - y : bottom - y, left - x : right - x]
         kept = torch.from_numpy(planes[:, top:bottom, left:right]).copy_(answer)
         kept[: Plane.WEIGHT].sigmoid_()
     return Planes(*planes[:, :height, :width])
 
 
-def _spans(side: int, tile: int) -> list[tuple[int, int]]:
+def _spans(side: int, tile: int, stride: int) -> list[tuple[int, int]]:
     """Even parts that start on the network's stride, so that every tile sees the grid that a whole page would."""
-    cuts = np.linspace(0, side // LineNet.STRIDE, -(-side // tile) + 1).round().astype(int) * LineNet.STRIDE
-    return list(pairwise(cuts.tolist()))
+    cuts = np.linspace(0, side // stride, -(-side // tile) + 1).round().astype(int) * stride
+    return list(pairwise(np.unique(cuts).tolist()))

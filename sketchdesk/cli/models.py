@@ -20,15 +20,8 @@ def models(words: bool) -> None:
             click.echo(f"sketchdesk: {error}", err=True)
             continue
         click.echo(f"{name}  ({card.task}, {path.stat().st_size / 1e6:.1f} MB)")
-        figures = ", ".join(f"{key} {value}" for key, value in (card.training | card.scores).items())
-        for label, text in (
-            ("Data", card.data),
-            ("Credits", card.credits),
-            ("Command", card.command),
-            ("Training", figures),
-        ):
-            if text:
-                click.echo(click.wrap_text(text, 100, f"  {label:<10}", " " * 12))
+        for label, text in card.facts().items():
+            click.echo(click.wrap_text(text, 100, f"  {label:<10}", " " * 12))
         if words and card.task == "translate":
             click.echo(click.wrap_text(", ".join(words_of(path)), 100, f"  {'Words':<10}", " " * 12))
     click.echo(f"\nModel files in {user_models()} are listed too.")

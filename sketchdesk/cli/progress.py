@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sketchdesk_training.loop.events import Event, Notice, Watcher
+from sketchdesk_training.loop.events import Event, Notice, Progress, Watcher
 
 
 @contextmanager
@@ -19,6 +19,8 @@ def watching() -> Iterator[Watcher]:
     def report(event: Event) -> None:
         if isinstance(event, Notice):
             tqdm.write(event.message, sys.stderr)
+            return
+        if not isinstance(event, Progress):
             return
         if event.stage not in bars:
             pause = 0.2 if sys.stderr.isatty() else 30

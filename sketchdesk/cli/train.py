@@ -37,15 +37,22 @@ def trainer(presets: Collection[str] = ()) -> Callable[[Callable[..., Path]], cl
         @device_option
         @wraps(function)
         def run(output: Path, minutes: float | None, steps: int | None, **arguments: Any) -> None:
-            settings = {name: arguments.pop(name, "") for name in ("preset", "seed", "credits", "resume", "device")}
+            from sketchdesk_training.loop.session import conduct
+
+            settings = {
+                name: arguments.pop(name, "") for name in ("preset", "seed", "credits", "parent", "resume", "device")
+            }
+            settings["batch"] = arguments.pop("batch", None)
             try:
                 with watching() as watcher:
-                    model = function(Job(output, Budget(steps, minutes), watcher=watcher, **settings), **arguments)
+                    job = Job(output, Budget(steps, minutes), watcher=watcher, **settings)
+                    model = conduct(job, lambda job: function(job, **arguments))
             except Cancelled:
                 raise SketchDeskError(f"{output}: stopped; add --resume to continue") from None
             click.echo(model)
 
         if presets:
+            run = click.option("--batch", type=click.IntRange(1, 4096), metavar="N", help="Examples in each step.")(run)
             run = click.option("--preset", type=click.Choice(presets), default=next(iter(presets)), show_default=True)(
                 run
             )
@@ -55,10 +62,11 @@ def trainer(presets: Collection[str] = ()) -> Callable[[Callable[..., Path]], cl
 
 
 @trainer(CLEANUP_PRESETS)
-@click.option("--roughs", type=PATH, metavar="DIR", help="Roughs of your own, whose paper the model learns to ignore.")
-@click.option("--lines", type=PATH, required=True, metavar="DIR", help="Clean line art, as pictures or SVG.")
-def cleanup(job: Job, lines: Path, roughs: Path | None) -> Path:
-    """Train a model that cleans roughs."""
+@click.option("--from", "parent", default="", metavar="M", help="A model to go on from.")
+@click.option("--roughs", type=PATH, metavar="DIR", help="Roughs. Those named like a clean drawing are its pair.")
+@click.option("--lines", type=PATH, metavar="DIR", help="Clean line art, as pictures or SVG.")
+def cleanup(job: Job, lines: Path | None, roughs: Path | None) -> Path:
+    """Train a model that cleans roughs, from clean drawings, roughs or both."""
     from sketchdesk_training.cleanup.pipeline import train_cleanup
 
     return train_cleanup(lines, roughs, job)
@@ -68,7 +76,7 @@ def cleanup(job: Job, lines: Path, roughs: Path | None) -> Path:
 @click.argument("first", metavar="A", type=PATH)
 @click.argument("second", metavar="B", type=PATH)
 def translate(job: Job, first: Path, second: Path) -> Path:
-    """Train a Cycle Sketch GAN between two subjects. A and B are stroke files or folders, named after their words."""
+    """Train a Cycle Sketch GAN between two subjects. A and B are stroke files, or folders of those or of line images."""
     from sketchdesk_training.cycle_gan.pipeline import train_translation
 
     return train_translation(first, second, job)

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class ModelCard:
-    task: str  # "cleanup"
+    task: str  # "cleanup", "translate" or "recognise"
     architecture: dict[str, Any]  # "name", and that network's sizes
     data: str = ""
     credits: str = ""
@@ -22,10 +22,23 @@ class ModelCard:
     training: dict[str, Any] = field(default_factory=dict)  # steps, minutes, device
     scores: dict[str, Any] = field(default_factory=dict)
 
+    def facts(self) -> dict[str, str]:
+        """For people to read."""
+        sizes = {key: value for key, value in self.architecture.items() if key != "words"}
+        facts = {"Network": _listed(sizes), "Data": self.data, "Credits": self.credits, "Command": self.command}
+        facts |= {"Training": _listed(self.training), "Scores": _listed(self.scores)}
+        return {label: text for label, text in facts.items() if text}
+
     def metadata(self) -> dict[str, str]:
         """Safetensors metadata is text, so nested values are JSON."""
         entries = {"format_version": FORMAT_VERSION} | asdict(self)
         return {key: value if isinstance(value, str) else json.dumps(value) for key, value in entries.items()}
+
+
+def _listed(entries: dict[str, Any]) -> str:
+    return ", ".join(f"{key} {json.dumps(value, ensure_ascii=False)}" for key, value in entries.items()).replace(
+        '"', ""
+    )
 
 
 def read_card(path: Path) -> ModelCard:

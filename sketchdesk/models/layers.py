@@ -1,13 +1,39 @@
 """Parts that several networks share."""
 
 import torch
-from torch import nn
+from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 
 def convolution(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Sequential:
     layer = nn.Conv2d(before, after, size, stride, (size - 1) // 2, bias=False)
     return nn.Sequential(layer, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+
+
+def instance_norm(features: Tensor) -> Tensor:
+    """torch's own first copies a channels-last tensor into the other layout."""
+    return functional.group_norm(features, features.shape[1])
+
+
+class SpectralConv(nn.Conv2d):
+    """Divided by its largest singular value. torch's own wrapper draws on a generator that other threads share."""
+
+    direction: Tensor
+
+    def reset_parameters(self) -> None:
+        super().reset_parameters()
+        self.register_buffer("direction", torch.ones(self.out_channels))
+
+    def forward(self, features: Tensor) -> Tensor:
+        matrix = self.weight.flatten(1)
+        with torch.autocast(features.device.type, enabled=False):
+            with torch.no_grad():
+                inward = functional.normalize(self.direction @ matrix, dim=0)
+                if self.training:
+                    self.direction.copy_(functional.normalize(matrix @ inward, dim=0))
+            kernel = self.weight / (matrix @ inward).norm()
+        return self._conv_forward(features, kernel, self.bias)
 
 
 def fold_batch_norm(network: nn.Module) -> None:

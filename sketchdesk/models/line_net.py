@@ -20,6 +20,11 @@ class Plane(IntEnum):
     WEIGHT = 3  # logarithm of the line's relative width
 
 
+def lifted(darkness: Tensor) -> Tensor:
+    """Faint lines are raised, and a firm line stays at 1."""
+    return torch.asinh(3 * darkness) / 1.8
+
+
 class _Residual(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
@@ -33,11 +38,14 @@ class _Residual(nn.Module):
 class LineNet(nn.Module):
     """A U-Net that never works at full resolution. Batch norm, unlike instance norm, keeps tiles independent."""
 
-    STRIDE = 16  # input sides are multiples of this
+    stride = 16  # input sides are multiples of this
+    tile = 1024
+    halo = (
+        64  # pixels of context around a tile; the network's reach is longer, but its answer hardly depends on the rest
+    )
 
     def __init__(self, channels: Sequence[int]) -> None:
         super().__init__()
-        self.channels = channels
         half, quarter, eighth, sixteenth = channels
         self.down = nn.ModuleList(
             [
@@ -53,7 +61,7 @@ class LineNet(nn.Module):
 
     def forward(self, darkness: Tensor) -> Tensor:
         """(batch, 1, height, width) of normalised darkness to (batch, planes, height, width)."""
-        features = torch.asinh(3 * darkness) / 1.8  # lifts faint lines; a firm line stays at 1
+        features = lifted(darkness)
         skips = []
         for stage in self.down:
             features = stage(features).contiguous(memory_format=torch.channels_last)

@@ -18,7 +18,7 @@ MOST_LAYERS = 64  # a card could otherwise ask for a network that takes hours to
 
 
 def save_model(path: Path, network: nn.Module, card: ModelCard) -> None:
-    """Matrices and kernels are stored at half precision, which halves the file and changes no score."""
+    """Matrices and kernels are stored at half precision, which halves the file."""
     weights = {name: tensor.half() if tensor.ndim > 1 else tensor for name, tensor in network.state_dict().items()}
     with atomic_write(path) as stream:
         stream.write(

@@ -2,16 +2,22 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
+from sketchdesk.drawing.ink import Stroke
+from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.formats.stroke_files import read_sketches, stem_of, stroke_files_in
+from sketchdesk.formats.stroke_files import read_sketches, stem_of, stroke_files_in, stroke_suffix
 from sketchdesk.translation.normal import normalised
+from sketchdesk_training.cache import Arrays, cached, recall
+from sketchdesk_training.folders import is_picture, usable_files
 from sketchdesk_training.loop.events import Watcher
+from sketchdesk_training.synthesis.library import traced
 
 HELD_OUT_EVERY = 10
 MOST_DRAWINGS = 100_000  # of one word
@@ -27,16 +33,50 @@ class Subject:
     held_out: list[Polylines]
 
 
-def read_subject(source: Path, most: int = MOST_DRAWINGS) -> Subject:
-    """`source` is a stroke file or a folder of them, and its name is the word."""
-    files = stroke_files_in(source) if source.is_dir() else [source]
-    drawn = (sketch.lines for path in files for sketch in read_sketches(path) if len(sketch.lines.points) > 1)
-    training = [normalised(lines) for lines in islice(drawn, most)]
+def is_drawing(path: Path) -> bool:
+    return bool(stroke_suffix(path)) or is_picture(path)
+
+
+def drawings_in(path: Path, most: int = MOST_DRAWINGS) -> list[Polylines]:
+    """Normalised. A picture is traced, and its strokes are ordered as a hand might draw them: the longest first."""
+    if stroke_suffix(path) or not is_picture(path):
+        drawn = (sketch.lines for sketch in read_sketches(path) if len(sketch.lines.points) > 1)
+        return [normalised(lines) for lines in islice(drawn, most)]
+    lines = centre_lines([mark for mark in traced(path)[0] if isinstance(mark, Stroke)], 0.3)
+    strokes = [points for _, points in sorted(zip(-lines.lengths, lines.split(), strict=True), key=itemgetter(0))]
+    downwards = [points if points[0, :2].sum() <= points[-1, :2].sum() else points[::-1] for points in strokes]
+    return [normalised(Polylines.of(downwards))] if strokes else []
+
+
+def read_subject(source: Path, watcher: Watcher, cache: Path | None = None, most: int = MOST_DRAWINGS) -> Subject:
+    """`source` is a stroke file, or a folder of stroke files and line images. Its name is the word."""
+    if not source.is_dir():
+        training = drawings_in(source, most)
+    else:
+        files, training = usable_files(source, watcher, is_drawing), []
+
+        def read(path: Path) -> None:
+            if room := most - len(training):
+                is_slow = not stroke_suffix(path)
+                training.extend(
+                    _traced_once(path, files[path], cache) if cache and is_slow else drawings_in(path, room)
+                )
+
+        watcher.usable(f"Tracing {source.resolve().name}", list(files), read)
     if len(training) < HELD_OUT_EVERY:
         raise SketchDeskError(f"{source}: has {len(training)} drawings, and {HELD_OUT_EVERY} are needed")
     held_out = training[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]
     del training[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]
     return Subject(stem_of(source.resolve() if source.is_dir() else source), training, held_out)
+
+
+def _traced_once(picture: Path, name: str, cache: Path) -> list[Polylines]:
+    def make() -> Arrays:
+        (lines,) = drawings_in(picture) or [Polylines.of([])]
+        return {"points": lines.points, "counts": lines.counts}
+
+    lines = Polylines(**recall(cached(cache, f"strokes-{name}", make)))
+    return [lines] if len(lines) else []
 
 
 def subject_files(folder: Path) -> dict[str, Path]:
@@ -52,7 +92,8 @@ def subject_files(folder: Path) -> dict[str, Path]:
 def read_subjects(folder: Path, watcher: Watcher) -> list[Subject]:
     files = list(subject_files(folder).values())
     return [
-        read_subject(path, min(MOST_IN_ALL // len(files), MOST_DRAWINGS)) for path in watcher.each("Reading", files)
+        read_subject(path, watcher, most=min(MOST_IN_ALL // len(files), MOST_DRAWINGS))
+        for path in watcher.each("Reading", files)
     ]
 
 

@@ -1,76 +1,92 @@
-"""From a folder of clean drawings to a cleaning model."""
+"""From folders of drawings to a cleaning model: read, vectorise, roughen, learn textures, convert, train, evaluate."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.formats.scan import images_in
 from sketchdesk.models.card import ModelCard, read_card
-from sketchdesk.models.line_net import LineNet
+from sketchdesk.models.catalogue import Simplifier, load_simplifier
 from sketchdesk.models.registry import find_model
-from sketchdesk.models.weights import load_network
-from sketchdesk_training.cleanup.batches import Batches
-from sketchdesk_training.cleanup.presets import PRESETS
+from sketchdesk_training.cleanup.batches import Batches, Source, mixed, synthetic
+from sketchdesk_training.cleanup.material import Folders, Material, gather, real_textures
+from sketchdesk_training.cleanup.presets import PRESETS, Crops, Preset, Texture
 from sketchdesk_training.cleanup.trainer import CleanupTrainer, untrained
-from sketchdesk_training.loop.events import Notice, Watcher
-from sketchdesk_training.loop.job import Budget, Job
+from sketchdesk_training.loop.events import Notice
+from sketchdesk_training.loop.job import Job
 from sketchdesk_training.loop.run import run
-from sketchdesk_training.synthesis.library import Library, generate, vectorise
-from sketchdesk_training.synthesis.real_paper import bare_patches
+from sketchdesk_training.munit.conversion import PAGES_PER_FILE, convert_pages
+from sketchdesk_training.munit.trainer import MunitTrainer
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
-MOST_MOTIFS = 400
-MOST_ROUGHS = 200  # more would add memory, and no new kinds of paper
+PAIR_SHARE = 0.4  # of the pages; the rest keep the model good at other styles
+MOST_CONVERTED = 20_000  # pages
+FEWEST_TRUE = 0.2  # share of converted pages whose lines must stay put, for the textures to be used at all
 
-Result = TypeVar("Result")
 
-
-def train_cleanup(lines: Path, roughs: Path | None, job: Job) -> Path:
+def train_cleanup(lines: Path | None, roughs: Path | None, job: Job) -> Path:
     """Returns the model file."""
-    drawings = _images(lines)
-    rough_pages = _images(roughs)[:MOST_ROUGHS] if roughs else []
-    job = job.opened("cleanup", Budget(minutes=PRESETS[job.preset].minutes))
-    preset, watcher = PRESETS[job.preset], job.watcher
-
-    traced = list(dict.fromkeys(_usable("Tracing", drawings, lambda path: vectorise(path, job.cache), watcher)))
-    if not traced:
-        raise SketchDeskError(f"{lines}: none of its images has lines to learn from")
-    motifs = [generate(index, job.cache) for index in watcher.each("Drawing", range(min(len(traced), MOST_MOTIFS)))]
-    papers = [patch for patches in _usable("Reading roughs", rough_pages, bare_patches, watcher) for patch in patches]
-    synthesiser = Synthesiser(Library(traced + motifs), papers=papers, as_published=preset.as_published)
-
-    data, credits = f"{len(traced)} clean drawings and {len(motifs)} generated ones", job.credits
-    if papers:
-        data += f", on {len(papers)} patches of real paper"
-    if preset.starts_from:
-        parent = find_model(preset.starts_from, "cleanup")
-        network = load_network(parent, LineNet).train()
-        data, credits = (
-            f"{data}, starting from the model {preset.starts_from}",
-            f"{credits} {read_card(parent).credits}".strip(),
+    if job.parent and not job.resume:
+        find_model(job.parent, "cleanup")
+    if PRESETS[job.preset].texture and not roughs:
+        raise SketchDeskError(
+            f"the preset {job.preset} learns from real roughs, so it needs a folder of them (--roughs)"
         )
-    else:
-        network = untrained(preset.channels, job.seed)
-    command = job.command("cleanup", "--lines", lines, *(("--roughs", roughs) if roughs else ()))
-    card = ModelCard("cleanup", {"name": "line-net", "channels": network.channels}, data, credits, command)
-    batches = Batches(synthesiser, preset.cpu_batch if job.processor.type == "cpu" else preset.gpu_batch, job.seed)
-    return run(CleanupTrainer(network, batches, preset.pace, job.processor), card, job)
+    folders = Folders.read(lines, roughs, job.watcher)
+    job = job.opened("cleanup", PRESETS[job.preset].budget)
+    preset = PRESETS[job.preset]
+    material = gather(folders, job.cache, job.watcher)
+    given = [word for pair in (("--lines", lines), ("--roughs", roughs)) if pair[1] for word in pair if word]
+    card = ModelCard("cleanup", preset.network, material.description, job.credits, job.command("cleanup", *given))
+    network, card = _start(preset, card, job)
+
+    source = held_out = synthetic(
+        Synthesiser(material.library, papers=material.papers, as_published=preset.as_published)
+    )
+    if preset.texture:
+        texturing, job = job.stages("munit", preset.texture.budget_share, "Learning textures")
+        source, card = _textured(source, material, preset.texture, card, texturing, job)
+        held_out = source
+    if material.pairs:
+        source = mixed(source, material.pairs, PAIR_SHARE)
+        held_out = mixed(held_out, material.held_out_pairs or material.pairs, 0.5)
+    trainer = CleanupTrainer(network, _batches(source, preset.crops, job, held_out), preset, job.seed, job.processor)
+    return run(trainer, card, job, steady=preset.pace is None)
 
 
-def _images(folder: Path) -> list[Path]:
-    if not folder.is_dir():
-        raise SketchDeskError(f"{folder}: is not a folder")
-    if images := images_in(folder, recursive=True):
-        return images
-    raise SketchDeskError(f"{folder}: holds no images")
+def _start(preset: Preset, card: ModelCard, job: Job) -> tuple[Simplifier, ModelCard]:
+    """A model that goes on from another keeps its credits, and lists the runs that made it."""
+    if not (start := job.parent or preset.starts_from):
+        return untrained(preset.network, job.seed), card
+    parent = find_model(start, "cleanup")
+    before = read_card(parent)
+    credits = card.credits if before.credits in card.credits else f"{card.credits} {before.credits}".strip()
+    earlier = [*before.training.get("earlier", []), f"{before.command} ({before.training.get('steps')} steps)"]
+    card = replace(card, architecture=before.architecture, credits=credits, training={"earlier": earlier})
+    return load_simplifier(parent).train(), card
 
 
-def _usable(stage: str, paths: list[Path], read: Callable[[Path], Result], watcher: Watcher) -> list[Result]:
-    results = []
-    for path in watcher.each(stage, paths):
-        try:
-            results.append(read(path))
-        except SketchDeskError as error:
-            watcher.report(Notice(f"Skipped {error}"))
-    return results
+def _textured(
+    rules: Source, material: Material, recipe: Texture, card: ModelCard, texturing: Job, job: Job
+) -> tuple[Source, ModelCard]:
+    real = real_textures(material.roughs, job.cache, job.watcher)
+    streams = [_batches(source, recipe.crops, job).roughs for source in (rules, real)]
+    sizes = {"name": "munit", "width": recipe.width, "layers": recipe.layers}
+    trainer = MunitTrainer(streams, recipe, job.seed, job.processor)
+    model = run(trainer, replace(card, task="texture", architecture=sizes), texturing, steady=True)
+    del trainer, streams
+
+    wanted = min(recipe.pages_per_drawing * len(material.library), MOST_CONVERTED, job.budget.steps or MOST_CONVERTED)
+    wanted += -wanted % PAGES_PER_FILE
+    pages = convert_pages(model, rules, wanted, job)
+    training = card.training | {"munit_steps": read_card(model).training["steps"]}
+    card = replace(card, training=training | {"textured_pages": f"{len(pages)} of {wanted} kept their lines"})
+    if len(pages) < FEWEST_TRUE * wanted:
+        job.watcher.report(Notice("The learnt textures move lines off their targets, so they are left out."))
+        return rules, card
+    data = f"{card.data}; textures from {len(material.roughs)} roughs"
+    return mixed(rules, pages, recipe.page_share), replace(card, data=data)
+
+
+def _batches(source: Source, crops: Crops, job: Job, held_out: Source | None = None) -> Batches:
+    size = job.batch or (crops.on_cpu if job.processor.type == "cpu" else crops.on_gpu)
+    return Batches(source, size, crops.side, job.seed, held_out)

@@ -21,12 +21,12 @@ from sketchdesk_training.loop.run import run
 
 
 def train_translation(first: Path, second: Path, job: Job) -> Path:
-    subjects = [read_subject(source) for source in (first, second)]
+    subjects = [read_subject(source, job.watcher, job.cache) for source in (first, second)]
     words = [subject.word for subject in subjects]
     if words[0].casefold() == words[1].casefold():
         raise SketchDeskError(f"{second}: has the same name as {first}, and the names become the two words")
     job = job.opened("translate", PRESETS[job.preset].budget)
-    preset = PRESETS[job.preset]
+    preset = replace(PRESETS[job.preset], batch=job.batch or PRESETS[job.preset].batch)
     points = preset.points or points_needed(subjects)
     domains = [Domain(subject, points) for subject in subjects]
     network = CycleSketchGan(words, preset.width, preset.layers, points, [domain.scale for domain in domains])
@@ -38,7 +38,7 @@ def train_translation(first: Path, second: Path, job: Job) -> Path:
     )
 
     if preset.warm_start:
-        warming, job = job.stages("warm-start", preset.warm_start)
+        warming, job = job.stages("warm-start", preset.warm_start, "Learning the shapes")
         doodler = load_network(find_model(DEFAULT_MODEL, "translate"), Doodler)
         pairs = [
             make_pairs(domains[1 - side], domains[side], words[side], doodler, job.seed, job.watcher) for side in (0, 1)

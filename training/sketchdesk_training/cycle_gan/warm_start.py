@@ -19,7 +19,7 @@ from sketchdesk.translation.normal import within_points
 from sketchdesk.translation.proposers import clearest_drawings, reordered
 from sketchdesk_training.corpus import distorted
 from sketchdesk_training.cycle_gan.domain import Domain, thinned
-from sketchdesk_training.loop.descent import Descent
+from sketchdesk_training.loop.descent import AveragedDescent, muon_and_adam
 from sketchdesk_training.loop.events import Watcher
 
 HANDFUL = 2
@@ -55,18 +55,14 @@ class WarmStartTrainer:
         device: torch.device,
     ) -> None:
         """`pairs[i]` end in drawings of `domains[i]`."""
-        self._network, self._domains, self._pairs, self._seed, self._device = (
-            network.to(device),
-            domains,
-            pairs,
-            seed,
-            device,
-        )
-        self._descent = Descent(network, pace=0.5)
+        self._network, self._domains, self._pairs = network.to(device), domains, pairs
+        self._seed, self._device = seed, device
+        self._descent = AveragedDescent(network, muon_and_adam(network, 0.5))
         self.parts, self.product = self._descent.parts, self._descent.average
 
     def step(self, step: int) -> dict[str, float]:
-        return self._descent.lower(self._loss(self._network, np.random.default_rng([self._seed, step])), step)
+        rng = np.random.default_rng([self._seed, step])
+        return {"loss": self._descent.lower(lambda: self._loss(self._network, rng), step)}
 
     @torch.no_grad()
     def validate(self) -> dict[str, float]:

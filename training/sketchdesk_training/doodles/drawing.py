@@ -10,7 +10,7 @@ from sketchdesk.models.doodler import GRID, Doodler
 from sketchdesk.translation.normal import normalised, within_points
 from sketchdesk.translation.recognition import recognise
 from sketchdesk_training.corpus import Subject, distorted
-from sketchdesk_training.loop.descent import Descent
+from sketchdesk_training.loop.descent import AveragedDescent, muon_and_adam
 from sketchdesk_training.loop.events import Watcher
 
 BATCH_POINTS = 2400
@@ -25,7 +25,7 @@ class DoodlerTrainer:
     ) -> None:
         self._network, self._seed, self._device = network.to(device), seed, device
         network.picker.requires_grad_(False).eval()
-        self._descent = Descent(network, pace=1)
+        self._descent = AveragedDescent(network, muon_and_adam(network, 1))
         self.parts, self.product = self._descent.parts, self._descent.average
         examples = [
             example
@@ -42,13 +42,16 @@ class DoodlerTrainer:
 
     def step(self, step: int) -> dict[str, float]:
         rng = np.random.default_rng([self._seed, step])
+        return {"loss": self._descent.lower(lambda: self._batch_loss(rng), step)}
+
+    def _batch_loss(self, rng: np.random.Generator) -> Tensor:
         # Two lengths in each step, since a step on one length alone would tilt the network towards ending there.
         losses = []
         for length in rng.choice(self._lengths, 2, p=self._shares):
             low, high = np.searchsorted(self._lengths, [0.85 * length, 1.15 * length + 1])
             chosen = [self._examples[index] for index in rng.integers(low, high, BATCH_POINTS // 2 // length + 1)]
             losses.append(self._loss(self._network, [(word, distorted(lines, 0.05, rng)) for word, lines in chosen]))
-        return self._descent.lower(torch.stack(losses).mean(), step)
+        return torch.stack(losses).mean()
 
     @torch.no_grad()
     def validate(self) -> dict[str, float]:

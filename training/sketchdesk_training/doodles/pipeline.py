@@ -29,7 +29,7 @@ def train_doodles(folder: Path, job: Job) -> Path:
     subjects = read_subjects(folder, job.watcher)
     card = _card("translate", {"name": "doodler", **DOODLER}, subjects, job, job.command("doodles", folder))
 
-    picking, drawing = job.stages("picker", PICKER_SHARE)
+    picking, drawing = job.stages("picker", PICKER_SHARE, "Training the picker")
     picker = _train_recogniser(PICKER, subjects, replace(card, task="recognise"), picking)
     network = Doodler(card.architecture["words"], **DOODLER)
     randomise(network, job.seed)

@@ -11,7 +11,7 @@ from sketchdesk.models.recogniser import Recogniser
 from sketchdesk.translation.normal import begun, picture
 from sketchdesk.translation.recognition import recognise
 from sketchdesk_training.corpus import Subject, distorted
-from sketchdesk_training.loop.descent import Descent
+from sketchdesk_training.loop.descent import AveragedDescent, muon_and_adam
 
 BATCH = 192
 HALF_DRAWN = 0.08  # share of examples, so that guesses make sense while the artist is still drawing
@@ -20,7 +20,7 @@ HALF_DRAWN = 0.08  # share of examples, so that guesses make sense while the art
 class RecogniserTrainer:
     def __init__(self, network: Recogniser, subjects: list[Subject], seed: int, device: torch.device) -> None:
         self._network: Recogniser = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._descent = Descent(network, pace=1.5)
+        self._descent = AveragedDescent(network, muon_and_adam(network, 1.5))
         self.parts, self.product = self._descent.parts, self._descent.average
         self._subjects, self._seed, self._device = subjects, seed, device
 
@@ -28,10 +28,12 @@ class RecogniserTrainer:
         rng = np.random.default_rng([self._seed, step])
         words = rng.integers(len(self._subjects), size=BATCH)
         pictures = np.stack([self._example(self._subjects[word].training, rng) for word in words])
-        logits = self._network(torch.from_numpy(pictures).to(self._device))
-        return self._descent.lower(
-            functional.cross_entropy(logits, torch.from_numpy(words).to(self._device), label_smoothing=0.03), step
-        )
+
+        def loss() -> torch.Tensor:
+            logits = self._network(torch.from_numpy(pictures).to(self._device))
+            return functional.cross_entropy(logits, torch.from_numpy(words).to(self._device), label_smoothing=0.03)
+
+        return {"loss": self._descent.lower(loss, step)}
 
     def validate(self) -> dict[str, float]:
         assert isinstance(self.product, Recogniser)

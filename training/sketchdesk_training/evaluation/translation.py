@@ -56,7 +56,7 @@ def evaluate_translation(
                 if word not in files
                 else f"the judge does not know {word}; train one with `sketchdesk train judge`"
             )
-        held_out[word] = read_subject(files[word]).held_out[:MOST_DRAWINGS]
+        held_out[word] = read_subject(files[word], watcher).held_out[:MOST_DRAWINGS]
 
     def ranks(drawings: Sequence[Polylines], word: str) -> np.ndarray:
         chances = recognise(judge, drawings)

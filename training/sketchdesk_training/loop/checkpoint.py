@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import safetensors.torch
@@ -27,6 +27,7 @@ class Position:
     step: int = 0
     seconds: float = 0
     rollbacks: int = 0
+    best: dict[str, float] = field(default_factory=dict)  # the scores of the best weights so far
 
     @property
     def done(self) -> float:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
-from sketchdesk.errors import CancelToken
+from sketchdesk.errors import CancelToken, SketchDeskError, WriteError
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,17 @@ class Notice:
     message: str
 
 
-Event = Progress | Notice
+@dataclass(frozen=True)
+class Validated:
+    """The stage's model file holds its best weights so far."""
+
+    stage: str
+    model: Path
+    step: int
+    metrics: dict[str, float]
+
+
+Event = Progress | Notice | Validated
 
 
 @dataclass(frozen=True)
@@ -38,3 +50,15 @@ class Watcher:
             self.cancel.check()
             yield item
             self.report(Progress(stage, index / len(items)))
+
+    def usable(self, stage: str, items: Sequence[Item], read: Callable[[Item], Result]) -> dict[Item, Result]:
+        """What `read` makes of each item. Those that it refuses are reported and skipped."""
+        results = {}
+        for item in self.each(stage, items):
+            try:
+                results[item] = read(item)
+            except SketchDeskError as error:
+                if isinstance(error, WriteError):
+                    raise  # the run's own folder is at fault, and not this item
+                self.report(Notice(f"Skipped {error}"))
+        return results

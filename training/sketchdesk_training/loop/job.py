@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     import torch
 
 FORMAT_VERSION = 1
+SETTINGS = "run.json"
+KEPT = ("preset", "seed", "credits", "parent", "batch")  # what a resumed run takes back, with its budget
+RANK_STREAM = 2**40  # added to the seed for each further process of a team, so that each has its own batches
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Job:
     preset: str = ""
     seed: int = 0
     credits: str = ""
+    parent: str = ""  # a model to start from, in place of the preset's own start
+    batch: int | None = None  # examples in each step, for each process; None for the preset's own
     resume: bool = False
     device: str = "auto"
     watcher: Watcher = field(default_factory=Watcher)
@@ -67,39 +72,39 @@ class Job:
 
     def opened(self, task: str, usual: Budget) -> "Job":
         """A new run stores its settings. A resumed run takes them back, whatever it was given."""
-        _ = self.processor  # a device that is not there should fail before anything is written
-        stored = self.folder / "run.json"
-        if self.resume:
-            return replace(self, extension=self.budget, **_read_settings(stored, task))
-        if self.model.exists() or self.checkpoint.exists() or any(self.folder.glob("*/checkpoint.safetensors")):
-            raise SketchDeskError(f"{self.folder}: already holds a run; add --resume, or choose another folder")
-        budget = self.budget or usual
-        settings = {
-            "task": task,
-            "preset": self.preset,
-            "seed": self.seed,
-            "credits": self.credits,
-            "budget": asdict(budget),
-        }
-        with atomic_write(stored) as stream:
-            stream.write(json.dumps({"format_version": FORMAT_VERSION} | settings, indent=2).encode())
-        return replace(self, budget=budget)
+        from sketchdesk_training.loop import ranks
 
-    def stages(self, name: str, share: float) -> tuple["Job", "Job"]:
+        stored = self.folder / SETTINGS
+        if self.resume:
+            job = replace(self, extension=self.budget, **_read_settings(stored, task))
+            job = replace(job, batch=self.batch or job.batch)
+        elif self.model.exists() or self.checkpoint.exists() or any(self.folder.glob("*/checkpoint.safetensors")):
+            raise SketchDeskError(f"{self.folder}: already holds a run; add --resume, or choose another folder")
+        else:
+            job = replace(self, budget=self.budget or usual)
+            settings = {name: getattr(job, name) for name in KEPT} | {"task": task, "budget": asdict(job.budget)}
+            if ranks.is_leader():
+                with atomic_write(stored) as stream:
+                    stream.write(json.dumps({"format_version": FORMAT_VERSION} | settings, indent=2).encode())
+        ranks.wait_for_all()
+        return replace(job, seed=job.seed + RANK_STREAM * ranks.rank())
+
+    def stages(self, name: str, share: float, stage: str) -> tuple["Job", "Job"]:
         """A first stage in a folder of its own with `share` of the budget, and the rest of the run."""
         first = replace(
             self,
             folder=self.folder / name,
             budget=self.budget.share(share),
             extension=Budget(),
-            stage=f"Training the {name}",
+            stage=stage,
         )
         return first, replace(self, budget=self.budget.share(1 - share))
 
     def command(self, *arguments: str | Path) -> str:
         """For the card. Cards travel with shared models, so they name folders without saying where those lie."""
         words = [word.resolve().name if isinstance(word, Path) else word for word in arguments]
-        for name, value in {"preset": self.preset, **asdict(self.budget), "seed": self.seed}.items():
+        settings = {"preset": self.preset, "from": Path(self.parent).name, "batch": self.batch, "seed": self.seed}
+        for name, value in (settings | asdict(self.budget)).items():
             words += [f"--{name}", str(value).removesuffix(".0")] if value else []
         return shlex.join(["sketchdesk", "train", *words, "-o", "RUN"])
 
@@ -113,6 +118,6 @@ def _read_settings(path: Path, task: str) -> dict[str, Any]:
             raise SketchDeskError(f"{path}: was made by a newer SketchDesk; upgrade to resume it")
         if stored["task"] != task:
             raise SketchDeskError(f"{path.parent}: is a {stored['task']} run, not a {task} run")
-        return {name: stored[name] for name in ("preset", "seed", "credits")} | {"budget": Budget(**stored["budget"])}
+        return {name: stored[name] for name in KEPT} | {"budget": Budget(**stored["budget"])}
     except (ValueError, KeyError, TypeError) as error:
         raise SketchDeskError(f"{path}: is damaged") from error

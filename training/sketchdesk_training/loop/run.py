@@ -3,6 +3,9 @@
 import json
 import math
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -11,17 +14,20 @@ from typing import Protocol
 import torch
 from torch import nn
 
-from sketchdesk.errors import SketchDeskError
+from sketchdesk.errors import Cancelled, SketchDeskError
 from sketchdesk.models.card import ModelCard
 from sketchdesk.models.weights import save_model
+from sketchdesk_training.loop import ranks
 from sketchdesk_training.loop.checkpoint import Parts, Position, load_checkpoint, save_checkpoint
-from sketchdesk_training.loop.events import Notice, Progress
+from sketchdesk_training.loop.events import Notice, Progress, Validated
 from sketchdesk_training.loop.job import Job
 
 WARM_UP = 60  # steps
 COOL_DOWN = 0.5  # share of the run in which the learning rate falls to nothing
-CHECKPOINT_EVERY = 90  # seconds
+CHECKPOINT_EVERY = 60  # seconds
 MOST_ROLLBACKS = 4
+SLOW_STEP = 1  # seconds; a longer step is abandoned when the run is cancelled
+RANKED_BY = "validation_loss"  # a trainer that does not report it is taken to be best at its last step
 
 
 class Trainer(Protocol):
@@ -31,40 +37,135 @@ class Trainer(Protocol):
     def step(self, step: int) -> dict[str, float]:
         """Train on one batch and return its losses. All chance must derive from `step`, so that runs resume exactly."""
 
-    def validate(self) -> dict[str, float]: ...
+    def validate(self) -> dict[str, float]:
+        """Must change nothing."""
 
 
 def run(trainer: Trainer, card: ModelCard, job: Job, steady: bool = False) -> Path:
-    """Continues from the job's checkpoint if it has one, and returns the model file.
+    """Continues from the job's checkpoint if it has one, and returns the file of the best model.
 
     `steady` keeps the learning rates as the trainer set them.
     """
-    resumed = job.checkpoint.exists()
-    position = load_checkpoint(job.checkpoint, trainer.parts) if resumed else Position()
-    if budget := job.extension or (None if resumed else job.budget):
-        position.last_step = position.step + budget.steps if budget.steps else None
-        position.last_second = position.seconds + 60 * budget.minutes if budget.minutes else None
-        save_checkpoint(job.checkpoint, trainer.parts, position)
-
-    recent: list[dict[str, float]] = []
-    saved_at = position.seconds
-    while position.done < 1 and not job.watcher.cancel.is_set():
-        started = time.monotonic()
-        _set_learning_rates(trainer.parts, (1 if steady else _schedule(position)) / 2**position.rollbacks)
-        losses = trainer.step(position.step)
-        if not all(map(math.isfinite, losses.values())):
-            position, recent = _roll_back(trainer, job, position), []
-            continue
-        recent.append(losses)
-        position.step += 1
-        position.seconds += time.monotonic() - started
-        job.watcher.report(Progress(job.stage, position.done, position.step, losses))
-        if position.seconds - saved_at > CHECKPOINT_EVERY:
-            _save(trainer, card, job, position, recent)
-            recent, saved_at = [], position.seconds
-    _save(trainer, card, job, position, recent)
-    job.watcher.cancel.check()
+    _Run(trainer, card, job, steady).finish()
     return job.model
+
+
+class _Run:
+    def __init__(self, trainer: Trainer, card: ModelCard, job: Job, steady: bool) -> None:
+        self._trainer, self._card, self._job, self._steady = trainer, card, job, steady
+        self._best = deepcopy(trainer.product)
+        self._parts: Parts = {**trainer.parts, "best": self._best}
+        self._recent: list[dict[str, float]] = []
+        self._step_began = 0.0
+        resumed = job.checkpoint.exists()
+        self._position = position = load_checkpoint(job.checkpoint, self._parts) if resumed else Position()
+        self._saved_at = position.seconds
+        ranks.wait_for_all()
+        if budget := job.extension or (None if resumed else job.budget):
+            position.last_step = position.step + budget.steps if budget.steps else None
+            position.last_second = position.seconds + 60 * budget.minutes if budget.minutes else None
+            self._save()
+
+    def finish(self) -> None:
+        is_cancelled = False
+        with self._interruptible():
+            while self._position.done < 1 and not is_cancelled:
+                is_cancelled = self._step()
+        self._validate(counts=self._position.done >= 1)
+        self._save()
+        if self._position.done < 1:
+            raise Cancelled
+
+    def _step(self) -> bool:
+        """Whether the run has been cancelled."""
+        position, job, self._step_began = self._position, self._job, time.monotonic()
+        _set_learning_rates(self._parts, (1 if self._steady else _schedule(position)) / 2**position.rollbacks)
+        losses = self._trainer.step(position.step)
+        seconds, has_diverged, is_cancelled = ranks.greatest(
+            time.monotonic() - self._step_began,
+            not all(map(math.isfinite, losses.values())),
+            job.watcher.cancel.is_set(),
+        )
+        self._step_began = math.inf
+        if has_diverged:
+            self._roll_back()
+            return bool(is_cancelled)
+        self._recent.append(losses)
+        position.step += 1
+        position.seconds += seconds
+        job.watcher.report(Progress(job.stage, position.done, position.step, losses))
+        if _is_milestone(position.step) and position.done < 1:
+            self._validate(counts=True)
+        if position.seconds - self._saved_at > CHECKPOINT_EVERY:
+            self._save()
+        return bool(is_cancelled) or (ranks.team_size() == 1 and job.watcher.cancel.is_set())
+
+    @contextmanager
+    def _interruptible(self) -> Iterator[None]:
+        """A slow step is left half done and nothing is saved, so the run resumes from its last checkpoint."""
+
+        def check(*_: object) -> None:
+            if time.monotonic() - self._step_began > SLOW_STEP:
+                self._job.watcher.cancel.check()
+
+        networks = [part for part in self._trainer.parts.values() if isinstance(part, nn.Module)]
+        with ExitStack() as hooks:
+            for network in networks if ranks.team_size() == 1 else ():
+                for layer in network.modules():
+                    if isinstance(layer, nn.Conv2d | nn.Linear) and layer.weight.requires_grad:
+                        hooks.enter_context(layer.register_forward_pre_hook(check))
+                        hooks.enter_context(layer.weight.register_post_accumulate_grad_hook(check))
+            yield
+
+    def _roll_back(self) -> None:
+        failed, job = self._position, self._job
+        if failed.rollbacks == MOST_ROLLBACKS:
+            raise SketchDeskError(f"{job.folder}: training keeps diverging; the last good checkpoint is kept")
+        self._position, self._recent = load_checkpoint(job.checkpoint, self._parts), []
+        self._position.rollbacks = failed.rollbacks + 1
+        job.watcher.report(
+            Notice(f"The loss diverged at step {failed.step}. Going back to step {self._position.step}, more gently.")
+        )
+
+    def _save(self) -> None:
+        networks = (part for part in self._parts.values() if isinstance(part, nn.Module))
+        is_sound = all(weight.isfinite().all() for network in networks for weight in network.parameters())
+        if ranks.is_leader() and is_sound:  # a loss shows bad weights only a step later
+            save_checkpoint(self._job.checkpoint, self._parts, self._position)
+        self._saved_at = self._position.seconds
+        ranks.wait_for_all()
+
+    def _validate(self, counts: bool) -> None:
+        """Weights at a chance stop are offered, but do not count as the best: an unbroken run never judges them."""
+        if not ranks.is_leader():
+            return
+        position, job = self._position, self._job
+        scores = self._trainer.validate()
+        network, kept = self._trainer.product, scores
+        if scores.get(RANKED_BY, 0) <= position.best.get(RANKED_BY, math.inf):
+            if counts:
+                self._best.load_state_dict(network.state_dict())
+                position.best = scores | {"at_step": position.step}
+        else:
+            network, kept = self._best, position.best
+        spent = {"steps": position.step, "minutes": round(position.seconds / 60, 1)}
+        training = self._card.training | spent | {"device": job.processor.type}
+        if all(weight.isfinite().all() for weight in network.parameters()):
+            save_model(job.model, network, replace(self._card, training=training, scores=kept))
+        if self._recent:
+            means = {name: round(fmean(losses[name] for losses in self._recent), 5) for name in self._recent[0]}
+            try:
+                with job.metrics.open("a", encoding="utf-8") as log:
+                    print(json.dumps(spent | means | scores), file=log)
+            except OSError as error:
+                raise SketchDeskError(f"{job.metrics}: cannot be written: {error.strerror}") from error
+            job.watcher.report(Validated(job.stage, job.model, position.step, means | scores))
+        self._recent = []
+
+
+def _is_milestone(step: int) -> bool:
+    """Often at first and then seldom, and by steps and not by the clock, so that every run judges the same weights."""
+    return step % min(max(2 ** (step.bit_length() - 3), 16), 1024) == 0
 
 
 def _schedule(position: Position) -> float:
@@ -77,30 +178,3 @@ def _set_learning_rates(parts: Parts, share: float) -> None:
         if isinstance(part, torch.optim.Optimizer):
             for group in part.param_groups:
                 group["lr"] = share * group.setdefault("full_lr", group["lr"])
-
-
-def _roll_back(trainer: Trainer, job: Job, failed: Position) -> Position:
-    if failed.rollbacks == MOST_ROLLBACKS:
-        raise SketchDeskError(f"{job.folder}: training keeps diverging; the last good checkpoint is kept")
-    position = load_checkpoint(job.checkpoint, trainer.parts)
-    position.rollbacks = failed.rollbacks + 1
-    job.watcher.report(
-        Notice(f"The loss diverged at step {failed.step}. Going back to step {position.step}, more gently.")
-    )
-    return position
-
-
-def _save(trainer: Trainer, card: ModelCard, job: Job, position: Position, recent: list[dict[str, float]]) -> None:
-    save_checkpoint(job.checkpoint, trainer.parts, position)
-    scores = trainer.validate()
-    spent = {"steps": position.step, "minutes": round(position.seconds / 60, 1)}
-    training = card.training | spent | {"device": job.processor.type}
-    save_model(job.model, trainer.product, replace(card, training=training, scores=scores))
-    if recent:
-        metrics = {name: round(fmean(losses[name] for losses in recent), 5) for name in recent[0]} | scores
-        try:
-            with job.metrics.open("a", encoding="utf-8") as log:
-                print(json.dumps(spent | metrics), file=log)
-        except OSError as error:
-            raise SketchDeskError(f"{job.metrics}: cannot be written: {error.strerror}") from error
-        job.watcher.report(Progress(job.stage, position.done, position.step, metrics))

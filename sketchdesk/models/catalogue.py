@@ -1,0 +1,37 @@
+"""Which network each architecture's name stands for."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from torch import nn
+
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.models.card import read_card
+from sketchdesk.models.cycle_gan import CycleSketchGan
+from sketchdesk.models.doodler import Doodler
+from sketchdesk.models.line_net import LineNet
+from sketchdesk.models.recogniser import Recogniser
+from sketchdesk.models.spade import SpadeNet
+from sketchdesk.models.weights import load_network
+
+Simplifier = LineNet | SpadeNet
+
+SIMPLIFIERS: dict[str, Callable[..., Simplifier]] = {"line-net": LineNet, "spade": SpadeNet}
+NETWORKS: dict[str, dict[str, Callable[..., nn.Module]]] = {
+    "cleanup": {**SIMPLIFIERS},
+    "translate": {"doodler": Doodler, "cycle-sketch-gan": CycleSketchGan},
+    "recognise": {"recogniser": Recogniser},
+}
+
+
+def load_model(path: Path) -> nn.Module:
+    card = read_card(path)
+    if kind := NETWORKS.get(card.task, {}).get(str(card.architecture.get("name"))):
+        return load_network(path, kind)
+    raise SketchDeskError(f"{path}: holds a kind of network that this SketchDesk cannot use")
+
+
+def load_simplifier(path: Path) -> Simplifier:
+    if isinstance(network := load_model(path), Simplifier):
+        return network
+    raise SketchDeskError(f"{path}: is not a cleanup model")

@@ -1,0 +1,100 @@
+"""Cuts training pages out of an artist's own roughs, with targets from the matching inks if there are any."""
+
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sketchdesk.cleanup.options import CleanOptions
+from sketchdesk.cleanup.rough import Rough, Working
+from sketchdesk.drawing.arrays import Array, sample
+from sketchdesk.drawing.ink import Ink, Solid, Stroke, scaling, transformed
+from sketchdesk.drawing.outline import centre_lines, outlines
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.render import fill
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.formats.scan import read_scan
+from sketchdesk_training.cache import Arrays
+from sketchdesk_training.cleanup.pages import SIDE, packed
+from sketchdesk_training.folders import Files
+from sketchdesk_training.synthesis import targets
+from sketchdesk_training.synthesis.layout import STEP
+from sketchdesk_training.synthesis.library import traced
+
+SIMPLIFY = (0.5, 0.35, 0.65)  # a page is seen at the size that the cleaner would choose, and at one on either side
+MOST_PAGES = 20  # from one rough at one size
+HAND_ERROR = 1.2  # pixels by which an ink usually misses its rough
+
+
+def matched_by_name(roughs: Files, inks: Files) -> dict[Path, Path]:
+    """Each rough's ink. A name that several inks share matches the one in a folder of the same name, or none."""
+    by_stem: dict[str, list[Path]] = {}
+    for ink in inks:
+        by_stem.setdefault(ink.stem.casefold(), []).append(ink)
+    pairs = {}
+    for rough in roughs:
+        found = by_stem.get(rough.stem.casefold(), [])
+        found = found if len(found) == 1 else [ink for ink in found if ink.parent.name == rough.parent.name]
+        if len(found) == 1:
+            pairs[rough] = found[0]
+    return pairs
+
+
+def rough_pages(path: Path) -> Arrays:
+    """With empty targets."""
+    return packed(_pages(_seen(Rough(read_scan(path).pixels), SIMPLIFY[0]), ()))
+
+
+def paired_pages(path: Path, ink_path: Path) -> Arrays:
+    scan, (ink, size) = read_scan(path), traced(ink_path)
+    across, down = np.divide(scan.size, size)
+    rough, ink = Rough(scan.pixels), transformed(ink, scaling(across, down))
+    if abs(across / down - 1) > 0.02 or not _lies_on(ink, _seen(rough, SIMPLIFY[0])):
+        raise SketchDeskError(f"{path}: as a pair, since its lines do not lie under those of {ink_path}")
+    return packed(page for simplify in SIMPLIFY for page in _pages(_seen(rough, simplify), ink))
+
+
+def _seen(rough: Rough, simplify: float) -> Working:
+    working = rough.working(CleanOptions(simplify))
+    assert working
+    return working
+
+
+def _in_working(ink: Ink, working: Working) -> tuple[Polylines, Polylines]:
+    """The centre lines, and the edges of the solids."""
+    ink = transformed(ink, cv2.invertAffineTransform(working.to_page))
+    lines = centre_lines([mark for mark in ink if isinstance(mark, Stroke)], 0.1).resampled(STEP)
+    return lines, outlines([mark for mark in ink if isinstance(mark, Solid)], 0.2)[0]
+
+
+def _lies_on(ink: Ink, working: Working) -> bool:
+    """Two unrelated drawings can share a name. The rough must be darker under the ink than beside it."""
+    places = _in_working(ink, working)[0].positions
+    if not len(places):
+        return False
+    dark = cv2.GaussianBlur(working.dark, (0, 0), 1.5)
+    under, *beside = (float(np.median(sample(dark, places + shift))) for shift in (0, 9 + 7j, -7 + 9j, -9 - 7j, 7 - 9j))
+    return under > 1.15 * float(np.mean(beside)) + 0.04
+
+
+def _pages(working: Working, ink: Ink) -> Iterator[Array]:
+    dark = np.pad(working.dark, [(0, max(SIDE - side, 0)) for side in working.dark.shape])
+    lines, edges = _in_working(ink, working)
+    usual_width = float(np.median(lines.points[:, 2])) if len(lines) else 1
+    starts = (np.linspace(0, side - SIDE, -(-side // SIDE)).astype(int).tolist() for side in dark.shape)
+    marks = {(y, x): float(dark[y : y + SIDE, x : x + SIDE].clip(0.2, 1).mean()) for y, x in product(*starts)}
+    fullest = sorted(marks, key=lambda corner: -marks[corner])[:MOST_PAGES]
+    for y, x in fullest:
+        if not ink and marks[y, x] - 0.2 < 0.15 * (marks[fullest[0]] - 0.2):
+            return
+        page = np.zeros((5, SIDE, SIDE), np.float32)
+        page[0] = dark[y : y + SIDE, x : x + SIDE]
+        moved = Polylines(lines.points - (x, y, 0), lines.counts)
+        here = moved.runs((np.abs(moved.points[:, :2] - SIDE / 2) < SIDE / 2 + 4).all(1))
+        if len(here):
+            page[1] = targets.ridge(here, HAND_ERROR, SIDE)
+            page[4] = targets.along_lines(here, 0.6 * np.log((here.points[:, 2] / usual_width).clip(0.4, 2.5)), SIDE)
+        page[2] = fill(Polylines(edges.points - (x, y), edges.counts), (SIDE, SIDE)) / 255
+        yield page

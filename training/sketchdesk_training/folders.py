@@ -1,0 +1,43 @@
+"""What an artist's folder holds that training can use."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.files import read_bytes
+from sketchdesk.formats.names import PICTURE_SUFFIXES
+from sketchdesk_training.loop.events import Watcher
+
+Files = dict[Path, str]  # each with a digest of its content, which names what is cached for it
+
+
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURE_SUFFIXES
+
+
+def usable_files(folder: Path, watcher: Watcher, is_wanted: Callable[[Path], object] = is_picture) -> Files:
+    """From the folder and those inside it. Strays and duplicates are reported, and hidden files ignored."""
+    if not folder.is_dir():
+        raise SketchDeskError(f"{folder}: is not a folder")
+    runs = {settings.parent for settings in folder.rglob("run.json")} - {folder}
+    paths = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and runs.isdisjoint(path.parents)
+    ]
+    if not any(map(is_wanted, paths)):
+        raise SketchDeskError(f"{folder}: holds no drawings")
+    first_with: dict[str, Path] = {}
+
+    def digest(path: Path) -> str:
+        if not is_wanted(path):
+            raise SketchDeskError(f"{path}: is not a drawing")
+        content = hashlib.sha256(read_bytes(path)).hexdigest()[:24]
+        if (first := first_with.setdefault(content, path)) != path:
+            raise SketchDeskError(f"{path}: is a duplicate of {first.name}")
+        return content
+
+    return watcher.usable(f"Reading {folder.resolve().name}", paths, digest)
