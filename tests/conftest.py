@@ -2,14 +2,16 @@ import os
 import socket
 import threading
 
+import numpy as np
 import pytest
+from PIL import Image
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # oversubscribed torch threads stall on small machines
 
 import hypothesis
 
-from helpers import face
+from helpers import doodles, drawn, face, pencil_page, stroke, write_ndjson
 
 hypothesis.settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 hypothesis.settings.load_profile("quick")
@@ -30,6 +32,29 @@ def rough(tmp_path):
     path = tmp_path / "rough.png"
     face().save(path, dpi=(300, 300))
     return path
+
+
+@pytest.fixture
+def lines(tmp_path):
+    """A folder of clean drawings. The folder `roughs` beside it has their pairs."""
+    for name in ("inks", "roughs"):
+        (tmp_path / name).mkdir()
+    for seed in range(3):
+        paths = np.random.default_rng(seed).uniform(20, 380, (6, 2, 2))
+        drawn([stroke(path, 3) for path in paths]).save(tmp_path / "inks" / f"{seed}.png")
+        Image.fromarray(pencil_page(paths)).save(tmp_path / "roughs" / f"{seed}.jpg")
+    return tmp_path / "inks"
+
+
+@pytest.fixture
+def words(tmp_path):
+    (folder := tmp_path / "words").mkdir()
+    return [write_ndjson(folder / f"{kind}.ndjson", doodles(kind)) for kind in ("box", "ring")]
+
+
+@pytest.fixture
+def few_motifs(monkeypatch):
+    monkeypatch.setattr("sketchdesk_training.cleanup.material.FEWEST_MOTIFS", 3)
 
 
 @pytest.fixture

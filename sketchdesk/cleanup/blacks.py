@@ -6,7 +6,7 @@ import numpy as np
 from sketchdesk.cleanup.tiles import Planes
 from sketchdesk.drawing.arrays import Array
 
-B = dict(maybe=0.1, eye=0.22, large=0.5, alone=0.1)
+B = {"maybe": 0.1, "eye": 0.22, "large": 0.5, "alone": 0.1}
 SMALL = 500  # square pixels; up to here an enclosed area is probably an eye, which an inker fills readily
 WALL = 0.45
 

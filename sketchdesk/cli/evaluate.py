@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from sketchdesk.cli.options import PATH
+from sketchdesk.cli.options import PATH, device_option
 from sketchdesk.cli.progress import watching
 from sketchdesk.errors import SketchDeskError
 
@@ -14,6 +14,47 @@ from sketchdesk.errors import SketchDeskError
 @click.group()
 def evaluate() -> None:
     """Measure a model on drawings that it never trained on."""
+
+
+@evaluate.command()
+@click.argument("roughs", type=PATH)
+@click.argument("inks", type=PATH)
+@click.option("--model", default="ink", show_default=True, metavar="M")
+@click.option("--each", is_flag=True, help="Also print a line for each page.")
+@click.option("--record", is_flag=True, help="Put the scores on the model's card.")
+@device_option
+def lines(roughs: Path, inks: Path, model: str, each: bool, record: bool, device: str) -> None:
+    """Clean the pictures in ROUGHS, and score them against those of the same names in INKS."""
+    from sketchdesk.cleanup.options import CleanOptions
+    from sketchdesk.cleanup.result import CleanRequest
+    from sketchdesk_training.evaluation.lines import evaluate_lines, summary
+
+    request = CleanRequest(CleanOptions(model=model), device=device)
+    request.check()
+    with watching() as watcher:
+        scores = evaluate_lines(roughs, inks, request, watcher)
+    for rough, score in scores.items() if each else ():
+        click.echo(f"{click.format_filename(rough.name)}  f {score.f:.3f}  ends {score.ends:.2f}")
+    figures = summary(list(scores.values()))
+    if record:
+        _record(model, "cleanup", "real pairs", figures)
+    click.echo(json.dumps(figures))
+
+
+@evaluate.command()
+@click.argument("first", metavar="A", type=PATH)
+@click.argument("second", metavar="B", type=PATH)
+@click.option("--network", default="inception_v3.tv_in1k", show_default=True, help="The name of a timm model.")
+@click.option("--download", is_flag=True, help="Fetch the network from Hugging Face, unless it is here already.")
+def fid(first: Path, second: Path, network: str, download: bool) -> None:
+    """Report the Fréchet distance between two folders of unpaired pictures."""
+    from sketchdesk_training.evaluation.fid import feature_network, features_of, frechet_distance
+
+    features = feature_network(network, download)
+    with watching() as watcher:
+        sets = [features_of(folder, features, watcher) for folder in (first, second)]
+    distance = round(frechet_distance(*sets), 2)
+    click.echo(json.dumps({"fid": distance, "network": network, "pictures": [len(each) for each in sets]}))
 
 
 @evaluate.command()
@@ -46,9 +87,6 @@ def translation(
 ) -> None:
     """Report ratio, kept and stuck. FOLDER has a stroke file for each word; every tenth drawing is held out."""
     from sketchdesk.files import atomic_write
-    from sketchdesk.models.card import read_card
-    from sketchdesk.models.registry import find_model
-    from sketchdesk.models.weights import rewrite_card
     from sketchdesk.translation.translator import load_translator
     from sketchdesk_training.evaluation import translation as measures
     from sketchdesk_training.evaluation.contact_sheet import contact_sheet
@@ -72,10 +110,15 @@ def translation(
         with atomic_write(sheet) as stream:
             contact_sheet(directions).save(stream, "PNG")
     if record:
-        path = find_model(model, "translate")
-        card, label = (
-            read_card(path),
-            "single pass" if single_pass else "best of several samples" + ", related words" * related,
-        )
-        rewrite_card(path, replace(card, scores=card.scores | {label: means["finished"]}))
+        label = "single pass" if single_pass else "best of several samples" + ", related words" * related
+        _record(model, "translate", label, means["finished"])
     click.echo(json.dumps(means))
+
+
+def _record(model: str, task: str, label: str, scores: dict[str, float]) -> None:
+    from sketchdesk.models.card import read_card
+    from sketchdesk.models.registry import find_model
+    from sketchdesk.models.weights import rewrite_card
+
+    card = read_card(path := find_model(model, task))
+    rewrite_card(path, replace(card, scores=card.scores | {label: scores}))

@@ -28,6 +28,13 @@ def check_new_name(name: str) -> None:
         raise SketchDeskError(f"There is a model called “{name}” already")
 
 
+def free_name(wanted: str, otherwise: str) -> str:
+    stem = wanted[:50] if NAME.fullmatch(wanted[:50]) else otherwise
+    taken = {name.casefold() for name in installed_models()}
+    names = (f"{stem} {number}" if number > 1 else stem for number in range(1, len(taken) + 2))
+    return next(name for name in names if name.casefold() not in taken)
+
+
 def shelve(model: Path, name: str) -> None:
     """Replaces the model of that name, as a run does whenever it improves."""
     _copy(model, shelf_path(name))
@@ -38,11 +45,7 @@ def import_model(path: Path) -> str:
     from sketchdesk.models.catalogue import load_model
 
     load_model(path)
-    stem = path.resolve().parent.name if path.stem == "model" else path.stem
-    stem = stem[:50] if NAME.fullmatch(stem[:50]) else "imported"
-    taken = {name.casefold() for name in installed_models()}
-    names = (f"{stem} {number}" if number > 1 else stem for number in range(1, len(taken) + 2))
-    name = next(name for name in names if name.casefold() not in taken)
+    name = free_name(path.resolve().parent.name if path.stem == "model" else path.stem, "imported")
     shelve(path, name)
     return name
 
@@ -53,13 +56,14 @@ def export_model(name: str, path: Path) -> None:
     _copy(installed_models()[name], path)
 
 
-def rename_model(name: str, new_name: str) -> None:
+def rename_model(name: str, new_name: str) -> str:
     if new_name.casefold() != name.casefold():
         check_new_name(new_name)
     try:
         shelf_path(name).rename(shelf_path(new_name))
     except OSError as error:
         raise SketchDeskError(f"{name}: cannot be renamed: {error.strerror}") from error
+    return new_name
 
 
 def delete_model(name: str) -> None:

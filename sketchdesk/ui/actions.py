@@ -75,6 +75,8 @@ MENUS: dict[str, list[Action | str | None]] = {
         Action("export", "&Export…", lambda w: w.files.export(), "Ctrl+E", "export-variant",
                "Export the line art as PNG, SVG, PDF and more", bar="top"),
         None,
+        Action("models", "Mo&dels…", lambda w: w.models.offer(), enabled=always),
+        None,
         Action("quit", "&Quit", lambda w: w.close(), "Ctrl+Q", enabled=always),
     ],
     "&Edit": [

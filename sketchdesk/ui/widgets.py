@@ -1,7 +1,7 @@
 """Small controls that the panels and dialogs share."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QSlider,
     QToolButton,
@@ -134,12 +135,29 @@ class Slider(QWidget):
         self.moved.emit(self.value)
 
 
+class Log(QPlainTextEdit):
+    """Hidden while it is empty."""
+
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, maximumBlockCount=1000)
+        self.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.hide()
+
+    def reset_to(self, lines: Sequence[str]) -> None:
+        self.setPlainText("\n".join(lines[: self.maximumBlockCount()]))
+        self.setVisible(bool(lines))
+
+    def add(self, line: str) -> None:
+        self.appendPlainText(line)
+        self.show()
+
+
 class FolderField(QWidget):
     changed = Signal()
 
     def __init__(self, hint: str) -> None:
         super().__init__()
-        self.text = QLineEdit(placeholderText=hint, toolTip=hint)
+        self.text = QLineEdit(placeholderText=hint)
         browse = small_button("Choose a folder", "…")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

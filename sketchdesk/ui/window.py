@@ -28,6 +28,7 @@ from sketchdesk.ui.canvas.canvas import Canvas
 from sketchdesk.ui.cleaning import Cleaner
 from sketchdesk.ui.desk import Desk, Selection
 from sketchdesk.ui.dialogs.batch import BatchDialog
+from sketchdesk.ui.dialogs.models import ModelManager
 from sketchdesk.ui.dialogs.new_page import usual_page
 from sketchdesk.ui.files import Files
 from sketchdesk.ui.menus import Menus
@@ -36,6 +37,7 @@ from sketchdesk.ui.panels.clean import CleanPanel
 from sketchdesk.ui.panels.layers import LayersPanel
 from sketchdesk.ui.panels.status import Status
 from sketchdesk.ui.panels.tool_options import ToolOptions
+from sketchdesk.ui.panels.train import TrainPanel
 from sketchdesk.ui.panels.translate import TranslatePanel
 from sketchdesk.ui.panels.welcome import Welcome
 from sketchdesk.ui.recovery import Recovery
@@ -46,6 +48,7 @@ from sketchdesk.ui.tools.brush import Brush
 from sketchdesk.ui.tools.pen import Pen
 from sketchdesk.ui.tools.reshape import Reshape
 from sketchdesk.ui.tools.select import Select
+from sketchdesk.ui.training import Training
 from sketchdesk.ui.translating import Translating
 
 PANEL_WIDTH = 320
@@ -90,6 +93,8 @@ class Window(QMainWindow):
         self.clean_panel, self.layers = CleanPanel(desk, self.cleaner, actions), LayersPanel(desk, actions)
         self.translating = Translating(desk, self.cleaner)
         self.translate_panel = TranslatePanel(self.translating, canvas, self.files)
+        self.training = Training(desk)
+        self.train_panel = TrainPanel(desk, self.training, actions["models"])
         self.status = Status(canvas, self.files.writing)
         self._lay_out()
 
@@ -99,6 +104,7 @@ class Window(QMainWindow):
         desk.warned.connect(self.banner.tell)
         self.files.scan_arrived.connect(self._clean_new_scan)
         self.cleaner.devices_found.connect(self.status.list_devices)
+        self.training.improved.connect(self._list_models)
         self.menus.submenus["Open &Recent"].aboutToShow.connect(self._list_recent)
         self.setAcceptDrops(True)
         self.menus.paint_icons()
@@ -109,11 +115,20 @@ class Window(QMainWindow):
     def batch(self) -> BatchDialog:
         return BatchDialog(self.desk, self.cleaner, self)
 
+    @cached_property
+    def models(self) -> ModelManager:
+        manager = ModelManager(self.desk, self.training, self)
+        manager.changed.connect(self._list_models)
+        return manager
+
     def greet(self, file: Path | None) -> None:
         """What happens once the window is on the screen."""
         QTimer.singleShot(150, self, self.cleaner.warm_up)
         if file:
             self.files.open(file)
+        self.training.find_earlier_run()
+        if self.training.plan and not self.training.plan.is_finished:
+            self.desk.said.emit(f"“{self.training.plan.name}” is not fully trained. The Train panel can resume it.")
         self._offer_recovery()
         self.desk.opened.connect(self._offer_recovery, Qt.ConnectionType.SingleShotConnection)
 
@@ -163,7 +178,7 @@ class Window(QMainWindow):
             clipboard.take(data, self.desk, self.files)
 
     def about(self) -> None:
-        text = "Crisp, editable line art from rough sketches.\n`sketchdesk models` shows each model's credits."
+        text = "Crisp, editable line art from rough sketches.\nFile > Models shows each model's credits."
         QMessageBox.about(self, "About SketchDesk", f"SketchDesk {version('sketchdesk')}\n\n{text}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -195,6 +210,7 @@ class Window(QMainWindow):
             lane.cancel()
         for lane in self.desk.lanes:
             lane.shut_down()
+        self.training.release()
         event.accept()
 
     def _close_for_good(self) -> None:
@@ -217,7 +233,8 @@ class Window(QMainWindow):
         self.menus.bars["top"].addWidget(self.tool_options)
 
         self.tabs = QTabWidget(documentMode=True)
-        for title, panel in (("Clean", self.clean_panel), ("Translate", self.translate_panel)):
+        panels = {"Clean": self.clean_panel, "Translate": self.translate_panel, "Train": self.train_panel}
+        for title, panel in panels.items():
             scroller = QScrollArea(widgetResizable=True)
             scroller.setFrameShape(QFrame.Shape.NoFrame)
             scroller.setWidget(panel)
@@ -257,6 +274,10 @@ class Window(QMainWindow):
     def _clean_new_scan(self) -> None:
         self.desk.select(Selection())
         self.cleaner.clean()
+
+    def _list_models(self) -> None:
+        self.clean_panel.list_models()
+        self.translate_panel.list_models()
 
     def _list_recent(self) -> None:
         menu = self.menus.submenus["Open &Recent"]

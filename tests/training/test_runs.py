@@ -1,13 +1,12 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
 import safetensors.torch
 import torch
 
 import sketchdesk
-from helpers import agreement, doodles, drawn, face, stroke, write_ndjson
+from helpers import agreement, doodles, face
 from sketchdesk.errors import Cancelled, SketchDeskError
 from sketchdesk.models.card import ModelCard, read_card
 from sketchdesk_training.cleanup.pipeline import train_cleanup
@@ -17,21 +16,7 @@ from sketchdesk_training.loop.events import Notice, Progress, Watcher
 from sketchdesk_training.loop.job import Budget, Job
 from sketchdesk_training.loop.run import run
 
-
-@pytest.fixture
-def lines(tmp_path):
-    (folder := tmp_path / "inks").mkdir()
-    for seed in range(3):
-        drawn([stroke(path, 3) for path in np.random.default_rng(seed).uniform(20, 380, (6, 3, 2))]).save(
-            folder / f"{seed}.png"
-        )
-    return folder
-
-
-@pytest.fixture
-def words(tmp_path):
-    (folder := tmp_path / "words").mkdir()
-    return [write_ndjson(folder / f"{kind}.ndjson", doodles(kind)) for kind in ("box", "ring")]
+pytestmark = pytest.mark.usefixtures("few_motifs")
 
 
 def stopping_at(step):
@@ -46,7 +31,13 @@ def stopping_at(step):
 
 @pytest.mark.parametrize(
     ("kind", "preset", "steps"),
-    [("cleanup", "full", 4), ("translate", "cold", 3), ("translate", "compact", 14), ("doodles", "", 4)],
+    [
+        ("cleanup", "full", 4),
+        ("cleanup", "spade", 3),
+        ("translate", "cold", 3),
+        ("translate", "compact", 14),
+        ("doodles", "", 4),
+    ],
 )
 def test_a_stopped_run_resumes_to_the_same_weights(kind, preset, steps, lines, words, tmp_path):
     train = {
@@ -68,7 +59,6 @@ def test_a_stopped_run_resumes_to_the_same_weights(kind, preset, steps, lines, w
 def test_the_command_makes_a_model_that_cleans(command, lines, rough, tmp_path):
     (lines / "broken.png").write_text("junk")
     shutil.copy(lines / "0.png", lines / "copy.png")
-    (tmp_path / "roughs").mkdir()
     shutil.copy(rough, "roughs")
     status, output, errors = command(
         "train", "cleanup", "--lines", lines, "--roughs", "roughs", "-o", "run", "--minutes", 0.02, "--credits", "Me"

@@ -37,6 +37,19 @@ def is_drawing(path: Path) -> bool:
     return bool(stroke_suffix(path)) or is_picture(path)
 
 
+def word_of(source: Path) -> str:
+    return source.resolve().name if source.is_dir() else stem_of(source)
+
+
+def two_words(first: Path, second: Path) -> list[str]:
+    for source in (first, second):
+        if not source.exists():
+            raise SketchDeskError(f"{source}: does not exist")
+    if word_of(first).casefold() == word_of(second).casefold():
+        raise SketchDeskError(f"{second}: has the same name as {first}, and the names become the two words")
+    return [word_of(first), word_of(second)]
+
+
 def drawings_in(path: Path, most: int = MOST_DRAWINGS) -> list[Polylines]:
     """Normalised. A picture is traced, and its strokes are ordered as a hand might draw them: the longest first."""
     if stroke_suffix(path) or not is_picture(path):
@@ -67,7 +80,7 @@ def read_subject(source: Path, watcher: Watcher, cache: Path | None = None, most
         raise SketchDeskError(f"{source}: has {len(training)} drawings, and {HELD_OUT_EVERY} are needed")
     held_out = training[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]
     del training[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]
-    return Subject(stem_of(source.resolve() if source.is_dir() else source), training, held_out)
+    return Subject(word_of(source), training, held_out)
 
 
 def _traced_once(picture: Path, name: str, cache: Path) -> list[Polylines]:

@@ -16,18 +16,23 @@ def is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES
 
 
-def usable_files(folder: Path, watcher: Watcher, is_wanted: Callable[[Path], object] = is_picture) -> Files:
-    """From the folder and those inside it. Strays and duplicates are reported, and hidden files ignored."""
+def files_in(folder: Path) -> list[Path]:
+    """From the folder and those inside it, except hidden files and those of training runs."""
     if not folder.is_dir():
         raise SketchDeskError(f"{folder}: is not a folder")
     runs = {settings.parent for settings in folder.rglob("run.json")} - {folder}
-    paths = [
+    return [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file()
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
         and runs.isdisjoint(path.parents)
     ]
+
+
+def usable_files(folder: Path, watcher: Watcher, is_wanted: Callable[[Path], object] = is_picture) -> Files:
+    """Strays and duplicates are reported."""
+    paths = files_in(folder)
     if not any(map(is_wanted, paths)):
         raise SketchDeskError(f"{folder}: holds no drawings")
     first_with: dict[str, Path] = {}

@@ -80,9 +80,10 @@ class TranslatePanel(QWidget):
 
     def list_models(self) -> None:
         names = models_for("translate")
-        self.model.offer({name: name for name in names})
-        self.model.value = self._translating.model
-        self._list_words()
+        if names != [self.model.itemData(index) for index in range(self.model.count())]:  # a word may be half typed
+            self.model.offer({name: name for name in names})
+            self.model.value = self._translating.model
+            self._list_words()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.list_models()

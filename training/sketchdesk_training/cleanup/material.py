@@ -50,7 +50,7 @@ def gather(folders: Folders, cache: Path, watcher: Watcher, motifs: int | None =
         art = watcher.usable("Tracing", list(inks), lambda path: vectorise(path, inks[path], cache))
     else:
         art = watcher.usable(
-            "Inking the roughs", list(roughs), lambda path: vectorise(path, f"ink-{roughs[path]}", cache, _first_ink)
+            "Inking the roughs", list(roughs), lambda path: vectorise(path, f"ink-{roughs[path]}", cache, first_ink)
         )
         roughs = {path: roughs[path] for path in art}
     if not art:
@@ -97,7 +97,7 @@ def real_textures(roughs: Files, cache: Path, watcher: Watcher) -> StoredPages:
     raise SketchDeskError("none of the roughs can be read, and this preset learns their texture")
 
 
-def _first_ink(path: Path) -> Ink:
+def first_ink(path: Path) -> Ink:
     """At twice the working size, as art that is traced from clean pictures roughly is."""
     rough, options = Rough(read_scan(path).pixels, device="cpu"), CleanOptions()
     working = rough.working(options)

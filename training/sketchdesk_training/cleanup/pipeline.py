@@ -25,6 +25,7 @@ FEWEST_TRUE = 0.2  # share of converted pages whose lines must stay put, for the
 
 def train_cleanup(lines: Path | None, roughs: Path | None, job: Job) -> Path:
     """Returns the model file."""
+    job.check("cleanup")
     if job.parent and not job.resume:
         find_model(job.parent, "cleanup")
     if PRESETS[job.preset].texture and not roughs:

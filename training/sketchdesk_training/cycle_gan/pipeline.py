@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.card import ModelCard, read_card
 from sketchdesk.models.cycle_gan import CycleSketchGan
 from sketchdesk.models.doodler import Doodler
@@ -11,7 +10,7 @@ from sketchdesk.models.layers import randomise
 from sketchdesk.models.registry import find_model
 from sketchdesk.models.weights import load_network
 from sketchdesk.translation.words import DEFAULT_MODEL
-from sketchdesk_training.corpus import read_subject
+from sketchdesk_training.corpus import read_subject, two_words
 from sketchdesk_training.cycle_gan.domain import Domain, points_needed
 from sketchdesk_training.cycle_gan.presets import PRESETS
 from sketchdesk_training.cycle_gan.trainer import GanTrainer
@@ -21,10 +20,9 @@ from sketchdesk_training.loop.run import run
 
 
 def train_translation(first: Path, second: Path, job: Job) -> Path:
+    job.check("translate")
+    words = two_words(first, second)
     subjects = [read_subject(source, job.watcher, job.cache) for source in (first, second)]
-    words = [subject.word for subject in subjects]
-    if words[0].casefold() == words[1].casefold():
-        raise SketchDeskError(f"{second}: has the same name as {first}, and the names become the two words")
     job = job.opened("translate", PRESETS[job.preset].budget)
     preset = replace(PRESETS[job.preset], batch=job.batch or PRESETS[job.preset].batch)
     points = preset.points or points_needed(subjects)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from PIL import Image, ImageDraw
 
 from sketchdesk.drawing.polylines import Polylines
@@ -32,12 +31,15 @@ def contact_sheet(directions: Sequence[Direction]) -> Image.Image:
                 (1, source.cut(result.kept), "black"),
                 (1, result.added, "#2f6fed"),
             ):
-                middle = np.array([(2 * column + cell + 0.5) * CELL, top + LABEL + CELL / 2])
-                for points in frame.enter(lines).split():
-                    draw.line(
-                        ((points[[0, *range(len(points))]] * 0.86 * CELL + middle) * FINE).ravel().tolist(),
-                        colour,
-                        FINE + 1,
-                        "curve",
-                    )
+                middle = (2 * column + cell + 0.5) * CELL * FINE, (top + LABEL + CELL / 2) * FINE
+                draw_lines(sheet, frame.enter(lines), middle, 0.86 * CELL * FINE, colour, FINE + 1)
     return sheet.reduce(FINE)
+
+
+def draw_lines(
+    picture: Image.Image, lines: Polylines, middle: tuple[float, float], size: float, colour: str, width: int
+) -> None:
+    """`lines` are normalised."""
+    draw = ImageDraw.Draw(picture)
+    for points in lines.split():
+        draw.line((points[[0, *range(len(points))]] * size + middle).ravel().tolist(), colour, width, "curve")

@@ -70,16 +70,26 @@ class Job:
 
         return choose_device(self.device)
 
+    @property
+    def has_begun(self) -> bool:
+        return (self.folder / SETTINGS).exists()
+
+    def check(self, task: str) -> None:
+        """Fails now for what would otherwise fail only once the folders have been read."""
+        if self.resume:
+            _read_settings(self.folder / SETTINGS, task)
+        elif self.model.exists() or self.checkpoint.exists() or any(self.folder.glob("*/checkpoint.safetensors")):
+            raise SketchDeskError(f"{self.folder}: already holds a run; add --resume, or choose another folder")
+
     def opened(self, task: str, usual: Budget) -> "Job":
         """A new run stores its settings. A resumed run takes them back, whatever it was given."""
         from sketchdesk_training.loop import ranks
 
+        self.check(task)
         stored = self.folder / SETTINGS
         if self.resume:
             job = replace(self, extension=self.budget, **_read_settings(stored, task))
             job = replace(job, batch=self.batch or job.batch)
-        elif self.model.exists() or self.checkpoint.exists() or any(self.folder.glob("*/checkpoint.safetensors")):
-            raise SketchDeskError(f"{self.folder}: already holds a run; add --resume, or choose another folder")
         else:
             job = replace(self, budget=self.budget or usual)
             settings = {name: getattr(job, name) for name in KEPT} | {"task": task, "budget": asdict(job.budget)}

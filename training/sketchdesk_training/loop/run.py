@@ -14,7 +14,7 @@ from typing import Protocol
 import torch
 from torch import nn
 
-from sketchdesk.errors import Cancelled, SketchDeskError
+from sketchdesk.errors import Cancelled, SketchDeskError, WriteError
 from sketchdesk.models.card import ModelCard
 from sketchdesk.models.weights import save_model
 from sketchdesk_training.loop import ranks
@@ -158,7 +158,7 @@ class _Run:
                 with job.metrics.open("a", encoding="utf-8") as log:
                     print(json.dumps(spent | means | scores), file=log)
             except OSError as error:
-                raise SketchDeskError(f"{job.metrics}: cannot be written: {error.strerror}") from error
+                raise WriteError(f"{job.metrics}: cannot be written: {error.strerror}") from error
             job.watcher.report(Validated(job.stage, job.model, position.step, means | scores))
         self._recent = []
 

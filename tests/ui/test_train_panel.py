@@ -1,0 +1,143 @@
+import shutil
+
+import pytest
+from PySide6.QtWidgets import QInputDialog, QMessageBox
+
+from helpers import doodles, drawn, stroke
+from sketchdesk.models.card import read_card
+from sketchdesk.models.registry import installed_models
+from sketchdesk.ui.dialogs import models
+
+pytestmark = pytest.mark.usefixtures("few_motifs")
+
+
+def set_up(artist, task, first, second, minutes):
+    artist.window.tabs.setCurrentIndex(2)
+    setup = artist.window.train_panel.setup
+    setup.task.setCurrentIndex(setup.task.findData(task))
+    setup.minutes.offer({str(minutes): ""})
+    setup.folders[0].path, setup.folders[1].path = first, second
+    artist.wait(lambda: not setup.summary.text().startswith("Looking"))
+    return setup
+
+
+def offered(choice):
+    return [choice.itemText(index) for index in range(choice.count())]
+
+
+def steps_of(name):
+    return read_card(installed_models()[name]).training["steps"]
+
+
+def test_a_folder_of_drawings_becomes_a_cleaning_model_in_use(launch, lines, rough, tmp_path):
+    (lines / "broken.png").write_text("junk")
+    (lines / "notes.txt").write_text("stray")
+    shutil.copy(lines / "0.png", lines / "copy.png")
+    artist = launch(rough)
+    setup = set_up(artist, "cleanup", lines, tmp_path / "roughs", 0.02)
+    assert setup.summary.text().startswith("3 clean drawings, 3 roughs, 3 pairs. It will train on the")
+    assert all(name in setup.problems.toPlainText() for name in ("broken.png", "notes.txt", "copy.png"))
+    assert (len(setup.thumbnails.images), len(setup.pairs.images)) == (6, 4)
+
+    setup.train.click()
+    artist.wait()
+    progress, picker = artist.window.train_panel.progress, artist.window.clean_panel.choices["model"]
+    assert "is trained" in progress.stage.text() and len(progress.preview.images) == 2
+    assert all(len(line.getData()[0]) for line in progress.plot.lines.values())
+    picker.setCurrentIndex(picker.findData("my style"))
+    artist.wait()
+    assert artist.desk.layer.cleaning.options["model"] == "my style" and artist.marks
+
+    steps = steps_of("my style")
+    progress.pause.click()  # Train Longer
+    artist.wait()
+    assert read_card(artist.window.training.plan.folder / "model.safetensors").training["steps"] > steps
+    progress.stop.click()
+    artist.wait()
+    assert setup.isVisible() and not list((tmp_path / "home" / "runs").iterdir()) and "my style" in offered(picker)
+
+
+def test_two_folders_of_pictures_become_a_translator_in_use(artist, tmp_path):
+    for kind in ("box", "ring"):
+        (tmp_path / kind).mkdir()
+        for index, drawing in enumerate(doodles(kind, 10)):
+            drawn([stroke(points + 200) for points in drawing]).save(tmp_path / kind / f"{index}.png")
+    set_up(artist, "translate", tmp_path / "box", tmp_path / "ring", 0.05).train.click()
+    artist.wait()
+    artist.window.tabs.setCurrentIndex(1)
+    panel = artist.window.translate_panel
+    panel.model.setCurrentIndex(panel.model.findData("box-ring"))
+    assert offered(panel.word) == ["box", "ring"]
+    artist.draw(doodles("box")[0][0] + 400)
+    artist.wait(panel.apply.isEnabled)
+    panel.apply.click()
+    assert len(artist.layer_names) == 2 and artist.marks
+
+
+def test_a_run_pauses_and_outlives_its_window(launch, lines, rough, qtbot):
+    artist = launch()
+    set_up(artist, "cleanup", lines, None, 60).train.click()
+    picker, progress = artist.window.clean_panel.choices["model"], artist.window.train_panel.progress
+    qtbot.waitUntil(lambda: "my style" in offered(picker), timeout=60_000)
+    artist.window.files.open(rough)
+    qtbot.waitUntil(lambda: "Ink" in artist.layer_names, timeout=60_000)
+    assert artist.window.training.lane.is_busy and launch().window.training.plan is None
+
+    progress.pause.click()
+    artist.wait()
+    assert progress.pause.text() == "Resume"
+    folder = artist.window.training.plan.folder
+    steps = read_card(folder / "model.safetensors").training["steps"]
+    artist.window.close()
+    artist.wait(lambda: not artist.window.isVisible())
+
+    artist = launch()
+    progress = artist.window.train_panel.progress
+    assert "paused" in progress.stage.text() and progress.plot
+    with qtbot.waitSignal(artist.window.training.improved, timeout=60_000):
+        progress.pause.click()
+    assert read_card(folder / "model.safetensors").training["steps"] > steps
+    progress.stop.click()
+    artist.wait()
+    assert not folder.exists() and "my style" in installed_models()
+
+
+def test_folders_that_cannot_serve_say_why(artist, lines, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert "holds no drawings" in set_up(artist, "cleanup", tmp_path / "empty", None, 1).summary.text()
+    setup = set_up(artist, "translate", lines, tmp_path / "roughs", 1)
+    assert "10 are needed" in setup.summary.text() and not setup.train.isEnabled()
+    setup = set_up(artist, "cleanup", lines, None, 1)
+    for name, complaint in (("ink", "already"), ("../up", "cannot name")):
+        setup.name.setText(name)
+        setup.train.click()
+        assert complaint in artist.warning and artist.window.training.plan is None
+
+
+def test_the_manager_exports_imports_renames_and_deletes(artist, choose, monkeypatch, tmp_path):
+    artist.do("models")
+    manager, picker = artist.window.models, artist.window.clean_panel.choices["model"]
+
+    def press(control):
+        control.click()
+        artist.wait()
+
+    manager.names.setCurrentRow(list(installed_models()).index("ink"))
+    assert "Credits" in manager.card.toPlainText() and not manager.delete.isEnabled()
+    choose(tmp_path / "ink.safetensors")
+    press(manager.export)
+    press(manager.bring)
+    assert manager.chosen == "ink 2"
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("<b>mine", True))
+    press(manager.rename)
+    assert "cannot name" in manager.message.text()
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("mine", True))
+    press(manager.rename)
+    assert offered(picker) == ["ink", "mine"]
+    monkeypatch.setattr(models, "ask", lambda *_: QMessageBox.StandardButton.Yes)
+    press(manager.delete)
+    assert offered(picker) == ["ink"]
+
+    (tmp_path / "ink.safetensors").write_bytes(installed_models()["ink"].read_bytes()[:-9])
+    press(manager.bring)
+    assert "is damaged" in manager.message.text() and offered(picker) == ["ink"]

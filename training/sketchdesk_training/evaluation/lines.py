@@ -1,0 +1,91 @@
+"""How closely cleaned ink follows an artist's own clean version."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, geometric_mean
+
+import cv2
+import numpy as np
+from PIL import Image
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_bipartite_matching
+from scipy.spatial import KDTree
+from skimage.morphology import disk, skeletonize
+
+from sketchdesk.cleanup.result import CleanRequest
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.formats.scan import read_scan
+from sketchdesk_training.cleanup.real_pages import matched_by_name
+from sketchdesk_training.folders import usable_files
+from sketchdesk_training.loop.events import Watcher
+
+INK = 153  # greys below this
+REACH, LEAST_REACH = 0.004, 3.2  # as a share of the page's long edge, and in pixels
+SMALL_MARK = 0.02  # of the long edge
+
+
+@dataclass(frozen=True)
+class PageScore:
+    precision: float
+    recall: float
+    ends: float
+    marks: tuple[int, int]  # found, and in all
+    solids: tuple[int, int]  # pixels
+
+    @property
+    def f(self) -> float:
+        return 2 * self.precision * self.recall / (self.precision + self.recall or 1)
+
+
+def evaluate_lines(roughs: Path, inks: Path, request: CleanRequest, watcher: Watcher) -> dict[Path, PageScore]:
+    ink_of = matched_by_name(*(usable_files(folder, watcher) for folder in (roughs, inks)))
+
+    def score(rough: Path) -> PageScore:
+        theirs = read_scan(ink_of[rough]).grey()
+        if not (theirs < INK).any():
+            raise SketchDeskError(f"{ink_of[rough]}: is blank")
+        ours = request.run(read_scan(rough), watcher.cancel).image().convert("L")
+        return score_page(np.asarray(ours.resize(theirs.shape[::-1], Image.Resampling.LANCZOS)) < INK, theirs < INK)
+
+    if scores := watcher.usable("Scoring", list(ink_of), score):
+        return scores
+    raise SketchDeskError(f"{roughs}: has no rough with a clean version of the same name in {inks}")
+
+
+def score_page(ours: Array, theirs: Array) -> PageScore:
+    """Both are masks of ink. Centre lines are matched pixel to pixel, so a doubled line costs precision."""
+    reach = max(REACH * max(theirs.shape), LEAST_REACH)
+    centres = [skeletonize(ink) for ink in (ours, theirs)]
+    found, wanted = (KDTree(np.argwhere(centre)) for centre in centres)
+    near = found.sparse_distance_matrix(wanted, reach, output_type="ndarray")
+    graph = csr_array((np.ones(len(near), bool), (near["i"], near["j"])), (found.n, wanted.n))
+    matched = int((maximum_bipartite_matching(graph) >= 0).sum())
+    our_ends, their_ends = (_loose_ends(centre) + 10 for centre in centres)  # steadies pages that have few
+
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(theirs.astype(np.uint8))
+    covered = cv2.dilate(ours.astype(np.uint8), np.ones((2 * round(reach) + 1,) * 2, np.uint8))
+    is_found = np.bincount(labels.ravel(), covered.ravel())[1:] > stats[1:, cv2.CC_STAT_AREA] / 2
+    extent = stats[1:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1)
+    is_small = (extent >= 3) & (extent <= SMALL_MARK * max(theirs.shape))
+    solid = cv2.morphologyEx(theirs.astype(np.uint8), cv2.MORPH_OPEN, disk(5), borderValue=0) > 0
+    marks, solids = (
+        (int((part & whole).sum()), int(whole.sum())) for part, whole in ((is_found, is_small), (ours, solid))
+    )
+    return PageScore(matched / max(found.n, 1), matched / wanted.n, our_ends / their_ends, marks, solids)
+
+
+def summary(scores: Sequence[PageScore]) -> dict[str, float]:
+    figures = {name: fmean(getattr(score, name) for score in scores) for name in ("f", "precision", "recall")}
+    figures["ends"] = geometric_mean(score.ends for score in scores)
+    for name in ("marks", "solids"):
+        found, wanted = np.sum([getattr(score, name) for score in scores], 0).tolist()
+        figures[name] = found / wanted if wanted else 1
+    figures["worst_f"] = min(score.f for score in scores)
+    return {"pages": len(scores)} | {name: round(figure, 3) for name, figure in figures.items()}
+
+
+def _loose_ends(centre: Array) -> int:
+    crowd = cv2.boxFilter(centre.astype(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    return int(np.count_nonzero(centre & (crowd <= 2)))
