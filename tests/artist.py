@@ -1,5 +1,7 @@
 """Drives the real window with synthetic pen, mouse and key events. Places are given on the page."""
 
+import time
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QInputDevice, QKeySequence, QMouseEvent, QPointingDevice, QTabletEvent
@@ -36,11 +38,15 @@ class Artist:
 
     def wait(self, until=lambda: True, seconds=60):
         """Until every job is done."""
+        self.watch(lambda: until() and not any(lane.is_busy for lane in self.desk.lanes), seconds)
+
+    def watch(self, until, seconds=60):
+        """While jobs may still run. Qt's own waits would keep the GIL from them."""
         for _ in range(seconds * 200):
             QApplication.processEvents()
-            if until() and not any(lane.is_busy for lane in self.desk.lanes):
+            if until():
                 return
-            QTest.qWait(5)
+            time.sleep(0.005)
         raise TimeoutError
 
     def do(self, name):

@@ -76,7 +76,7 @@ def cleanup(job: Job, lines: Path | None, roughs: Path | None) -> Path:
 @click.argument("first", metavar="A", type=PATH)
 @click.argument("second", metavar="B", type=PATH)
 def translate(job: Job, first: Path, second: Path) -> Path:
-    """Train a Cycle Sketch GAN between two subjects. A and B are stroke files, or folders of those or of line images."""
+    """Train a Cycle Sketch GAN between A and B: stroke files, or folders of those or of line images."""
     from sketchdesk_training.cycle_gan.pipeline import train_translation
 
     return train_translation(first, second, job)

@@ -35,6 +35,7 @@ def choose(monkeypatch):
 @pytest.fixture
 def launch(qtbot, answer):
     artists = []
+    answer("Discard")
 
     def open_window(file=None):
         prepare_process()

@@ -74,13 +74,13 @@ def test_two_folders_of_pictures_become_a_translator_in_use(artist, tmp_path):
     assert len(artist.layer_names) == 2 and artist.marks
 
 
-def test_a_run_pauses_and_outlives_its_window(launch, lines, rough, qtbot):
+def test_a_run_pauses_and_outlives_its_window(launch, lines, rough):
     artist = launch()
     set_up(artist, "cleanup", lines, None, 60).train.click()
     picker, progress = artist.window.clean_panel.choices["model"], artist.window.train_panel.progress
-    qtbot.waitUntil(lambda: "my style" in offered(picker), timeout=60_000)
+    artist.watch(lambda: "my style" in offered(picker))
     artist.window.files.open(rough)
-    qtbot.waitUntil(lambda: "Ink" in artist.layer_names, timeout=60_000)
+    artist.watch(lambda: "Ink" in artist.layer_names)
     assert artist.window.training.lane.is_busy and launch().window.training.plan is None
 
     progress.pause.click()
@@ -94,9 +94,8 @@ def test_a_run_pauses_and_outlives_its_window(launch, lines, rough, qtbot):
     artist = launch()
     progress = artist.window.train_panel.progress
     assert "paused" in progress.stage.text() and progress.plot
-    with qtbot.waitSignal(artist.window.training.improved, timeout=60_000):
-        progress.pause.click()
-    assert read_card(folder / "model.safetensors").training["steps"] > steps
+    progress.pause.click()
+    artist.watch(lambda: steps_of("my style") > steps)
     progress.stop.click()
     artist.wait()
     assert not folder.exists() and "my style" in installed_models()

@@ -8,8 +8,8 @@ from statistics import fmean, geometric_mean
 import cv2
 import numpy as np
 from PIL import Image
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import maximum_bipartite_matching
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import maximum_flow
 from scipy.spatial import KDTree
 from skimage.morphology import disk, skeletonize
 
@@ -59,9 +59,7 @@ def score_page(ours: Array, theirs: Array) -> PageScore:
     reach = max(REACH * max(theirs.shape), LEAST_REACH)
     centres = [skeletonize(ink) for ink in (ours, theirs)]
     found, wanted = (KDTree(np.argwhere(centre)) for centre in centres)
-    near = found.sparse_distance_matrix(wanted, reach, output_type="ndarray")
-    graph = csr_array((np.ones(len(near), bool), (near["i"], near["j"])), (found.n, wanted.n))
-    matched = int((maximum_bipartite_matching(graph) >= 0).sum())
+    matched = _most_matches(found, wanted, reach)
     our_ends, their_ends = (_loose_ends(centre) + 10 for centre in centres)  # steadies pages that have few
 
     _, labels, stats, _ = cv2.connectedComponentsWithStats(theirs.astype(np.uint8))
@@ -84,6 +82,15 @@ def summary(scores: Sequence[PageScore]) -> dict[str, float]:
         figures[name] = found / wanted if wanted else 1
     figures["worst_f"] = min(score.f for score in scores)
     return {"pages": len(scores)} | {name: round(figure, 3) for name, figure in figures.items()}
+
+
+def _most_matches(found: KDTree, wanted: KDTree, reach: float) -> int:
+    """As a flow from node 0 to node 1, since SciPy's bipartite matching takes minutes on pixels that lie in chains."""
+    near = found.sparse_distance_matrix(wanted, reach, output_type="ndarray")
+    ours, theirs = np.split(2 + np.arange(found.n + wanted.n), [found.n])
+    pipes = np.hstack([(0 * ours, ours), (ours[near["i"]], theirs[near["j"]]), (theirs, np.ones_like(theirs))])
+    graph = csr_matrix((np.ones(pipes.shape[1], np.int32), tuple(pipes)), (2 + found.n + wanted.n,) * 2)
+    return int(maximum_flow(graph, 0, 1).flow_value)
 
 
 def _loose_ends(centre: Array) -> int:
