@@ -15,7 +15,7 @@ from sketchdesk_training.synthesis.synthesiser import Synthesiser
 CROPS_PER_PAGE = 8  # a page takes as long to make as one or two crops take to learn from
 POOL = 192  # the newest pages, from which a batch is drawn
 TRAINING, VALIDATION = 0, 1  # streams of pages
-VALIDATION_PAGES = 16
+VALIDATION_PAGES = 40
 
 Source = Callable[[Sequence[int]], Array]  # from a seed to a page, as `pages` describes it
 

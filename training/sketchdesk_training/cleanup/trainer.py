@@ -69,7 +69,11 @@ class CleanupTrainer:
         pages = self._validation
         planes = torch.cat([self._predict(self.product, few) for few in pages.split(4)])
         overlap = _dice(planes[:, Plane.LINE].sigmoid(), pages[:, 1 + Plane.LINE])
-        return {"validation_loss": round(_loss(planes, pages).item(), 4), "line_overlap": round(overlap.item(), 4)}
+        # The mean is of logarithms, so that one misjudged black does not decide which checkpoint is best.
+        loss = (
+            torch.stack([_loss(*few) for few in zip(planes.split(2), pages.split(2), strict=True)]).log().mean().exp()
+        )
+        return {"validation_loss": round(loss.item(), 4), "line_overlap": round(overlap.item(), 4)}
 
     @cached_property
     def _validation(self) -> Tensor:

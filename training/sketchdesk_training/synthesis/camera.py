@@ -24,7 +24,7 @@ def photograph(dark: Array, firm: float, papers: Sequence[Array], rng: Generator
     page, line = 1 - contrast * dark, contrast * firm
     if not is_digital:
         page = page * _paper(size, line, papers, rng) * (0.9 if is_scanned else _lighting(size, rng))
-        if rng.random() < 0.25:
+        if rng.random() < 0.3:
             page *= 1 - _ruling(size, rng) * line * log_uniform(rng, 0.12, 0.7)
         if not is_scanned and rng.random() < 0.3:
             page *= _shadow(size, rng)

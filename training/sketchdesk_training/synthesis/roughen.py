@@ -94,8 +94,10 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
     sideways += style.tremor * drift(rng, len(index), rng.uniform(3, 12))
     positions = lines.positions[index] + tangent * ((wanted - index) * STEP + 1j * sideways)
 
-    radius = style.radius * (weight * emphasis**0.2)[index] * np.exp(rng.normal(0, 0.12, len(line)))[piece]
-    marks = Marks(positions, style.pressure * pressure * (emphasis * weight)[index], radius)
+    # A broader pass is paler, and is kept for where there is room for it.
+    breadth = np.minimum(np.exp(rng.normal(0, style.breadth, len(line)))[piece], 1.3 + room[index] / 12)
+    radius = style.radius * (weight * emphasis**0.2)[index] * breadth
+    marks = Marks(positions, style.pressure * pressure * (emphasis * weight)[index] / np.sqrt(breadth), radius)
     return Roughened(marks, np.hypot(spread, 0.5 * style.radius), weight * (emphasis * laid / np.median(laid)) ** 0.25)
 
 

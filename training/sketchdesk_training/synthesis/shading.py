@@ -17,7 +17,9 @@ def shade_solids(solid: Array, level: float, style: Style, rng: Generator) -> tu
     count, labels, stats, _ = cv2.connectedComponentsWithStats((solid > 0).astype(np.uint8))
     area, extent = stats[:, cv2.CC_STAT_AREA], stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1)
     is_like_eye = (area < 1000) & (area > 0.25 * extent**2)
-    force = np.where(is_like_eye, log_uniform(rng, 0.35, 1.8), log_uniform(rng, 1.2, 4)) * rng.uniform(0.85, 1.2, count)
+    force = np.where(is_like_eye, log_uniform(rng, 0.27, 1.8), log_uniform(rng, 1.35, 4)) * rng.uniform(
+        0.85, 1.2, count
+    )
     solid = solid * (rng.random(count) < 0.9)[labels]
     cover = regions.tone(solid, rng) if rng.random() < 0.7 else solid
     if rng.random() < 0.4:
@@ -37,7 +39,7 @@ def shade_regions(line: Array, level: float, style: Style, rng: Generator) -> tu
     if rng.random() > style.clutter:
         return [], graphite
     labels, distance = regions.find_regions((line > 0.5).astype(np.uint8))
-    strength = log_uniform(rng, 0.12, 0.85)
+    strength = log_uniform(rng, 0.12, 1)
     whole = style.as_published or rng.random() < 0.3
     mask = regions.choose_shade(labels, distance, rng, whole, spare_eyes=strength > 0.3)
     manner = rng.choice(["tone", "hatching"] if style.as_published else ["tone", "hatching", "both"])

@@ -22,6 +22,7 @@ class Style:
     grain: float
     hardness: float  # 0 for a soft edge, 1 for a pen's
     clutter: float  # 0 to 1: how likely hatching, construction lines, ghosts and smudges are
+    breadth: float = 0.12  # deviation of log radius between passes: a soft brush, or a pencil turned on its side
     as_published: bool = False  # only what the paper describes
 
     @property
@@ -37,9 +38,9 @@ def random_style(rng: Generator) -> Style:
     alpha, passes = {
         "tidy": (rng.uniform(0, 0.2), rng.uniform(0, 1.5)),
         "sketchy": (rng.uniform(0.15, 0.7), rng.uniform(1, 3.5)),
-        "wild": (rng.uniform(0.5, 1.35), rng.uniform(2.5, 6.5)),
+        "wild": (rng.uniform(0.5, 1.7), rng.uniform(2.2, 6.5)),
     }[manner]
-    tightest = max(4.5, (3.6 if is_pen else 4.6) * radius, 15 * alpha)
+    tightest = max(4.5, (3.6 if is_pen else 4.6) * radius, 13 * alpha)
     return Style(
         spacing=log_uniform(rng, tightest, max(1.6 * tightest, 16)),
         alpha=alpha,
@@ -51,9 +52,10 @@ def random_style(rng: Generator) -> Style:
         radius=radius,
         pressure=(log_uniform(rng, 1, 5) if is_pen else log_uniform(rng, 0.35, 1.8)) / max(passes, 1) ** 0.5,
         unevenness=rng.uniform(0.05, 0.55),
-        grain=0 if is_pen else rng.triangular(0.03, 0.2, 0.75),
+        grain=0 if is_pen or rng.random() < 0.12 else rng.triangular(0.03, 0.2, 0.75),
         hardness=rng.random() if is_pen or radius > 1.2 else 0,
         clutter=rng.uniform(0.05, 0.75) if manner == "tidy" else rng.uniform(0.2, 1),
+        breadth=0.12 if is_pen or rng.random() < 0.6 else rng.uniform(0.2, 0.55),
     )
 
 
