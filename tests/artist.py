@@ -56,6 +56,9 @@ class Artist:
         self.wait()
 
     def press(self, keys):
+        if not self.window.isActiveWindow():  # offscreen, nothing gives the focus back after a dialog
+            self.window.activateWindow()
+            self.watch(self.window.isActiveWindow)
         QTest.keySequence(self.window, QKeySequence(keys))
         self.wait()
 

@@ -27,6 +27,7 @@ def _settle(patch: Array, chance: Array, line: Array) -> Array:
     is_open = (line < WALL) | (chance > 0.8)
     # Each part of the patch between lines is judged by itself, together with any specks of paper inside it.
     count, cells = cv2.connectedComponents(is_open.astype(np.uint8), connectivity=4)
+    cells = cells.astype(np.intp)
     size = np.bincount(cells.ravel(), minlength=count)
     in_patch = np.bincount(cells.ravel(), patch.ravel(), count)
     mass = np.bincount(cells.ravel(), (chance * patch).ravel(), count)
@@ -39,8 +40,8 @@ def _settle(patch: Array, chance: Array, line: Array) -> Array:
         np.uint8
     )
     # The fill runs on to the middle of the lines around it, and over those between two black parts.
-    grown = cv2.dilate(black, np.ones((3, 3), np.uint8)) & (~is_open | patch)
+    grown = np.asarray(cv2.dilate(black, np.ones((3, 3), np.uint8)), np.uint8) & (~is_open | patch)
     closed = cv2.morphologyEx(
         black | grown, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=0
     )
-    return closed | black
+    return np.asarray(closed | black)

@@ -78,7 +78,7 @@ def _remove(ink: Ink, correction: Correction) -> Ink:
             continue
         line = cutting.probe(mark)
         doomed = np.asarray(shapely.intersects_xy(area, *line.points[:, :2].T))
-        if not is_dab and not doomed.all():
+        if isinstance(path, shapely.LineString) and not is_dab and not doomed.all():
             doomed &= _follows(line, doomed, path, correction.radius)
         if doomed.any():
             parts = cutting.kept_parts(mark, line, ~doomed)
@@ -86,9 +86,9 @@ def _remove(ink: Ink, correction: Correction) -> Ink:
     return cutting.replaced(ink, changes)
 
 
-def _follows(line: Polylines, under: Array, path: BaseGeometry, radius: float) -> Array:
+def _follows(line: Polylines, under: Array, path: shapely.LineString, radius: float) -> Array:
     """For each point, whether the run under the brush that it belongs to goes the brush's way."""
-    along = shapely.line_locate_point(path, shapely.points(line.points[under, :2]))
+    along = shapely.line_locate_point(path, shapes.points_of(line.points[under]))
     ahead, behind = (
         shapely.get_coordinates(shapely.line_interpolate_point(path, (along + step).clip(0)))
         for step in (radius, -radius)
@@ -149,9 +149,9 @@ def _new_parts(stroke: Stroke, neighbours: Ink, width: float) -> list[Stroke]:
         return [stroke]
     line = cutting.probe(stroke)
     gap = shapely.distance(
-        shapely.points(line.points[:, :2]), shapely.GeometryCollection(list(shapes.shapes_of(neighbours)))
+        shapes.points_of(line.points), shapely.GeometryCollection(list(shapes.shapes_of(neighbours)))
     )
-    is_new = (gap > 1.3 * width).astype(np.uint8)[None]
+    is_new: Array = (gap > 1.3 * width).astype(np.uint8)[None]
     reach = np.ones((1, 2 * round(1.6 * width / cutting.STEP) + 1), np.uint8)
     is_new = cv2.morphologyEx(is_new, cv2.MORPH_OPEN, reach[:, ::2]) if gap.min() <= 1.3 * width else is_new
     return cutting.kept_parts(stroke, line, cv2.dilate(is_new, reach)[0] > 0)

@@ -16,7 +16,7 @@ from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
 
 BORDER = 2.5
 P = dict(
-    faint=0.22, sure=0.5, solid=0.4, spur=1.0, gap=12, speck=1.0, gain=1.0, reach=18, sharp=0.25, smooth=1.4, wobble=0.7
+    faint=0.3, sure=0.5, solid=0.4, spur=2, gap=12, speck=1.0, gain=1.0, reach=18, sharp=0, smooth=1.4, wobble=0.7
 )
 
 
@@ -24,7 +24,7 @@ def ink_planes(planes: Planes, dark: Array, options: CleanOptions, width: float,
     """`width` is that of a usual line, and no line tapers below `thinnest`."""
     solid = solid_areas(planes)
     ridge = _ridge(planes, solid, options)
-    faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, P["faint"], 0.3]))
+    faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, P["faint"], 0.38]))
     sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.35, P["sure"], 0.75]))
     routes = trace_routes(ridge, faint, sure, P["gap"] * options.gaps)
     routes = routes.select(_worth_inking(routes, ridge, dark, options))

@@ -10,7 +10,7 @@ from sketchdesk.drawing import curves
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.ink import Ink, Mark, Solid, Stroke
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.shapes import area_of, near, shapes_of
+from sketchdesk.drawing.shapes import area_of, near, points_of, shapes_of
 
 STEP = 0.5  # pixels between the places where a stroke can be cut
 SHORTEST = 3  # steps; a shorter remnant is a crumb
@@ -47,14 +47,14 @@ def outside(mark: Mark, area: BaseGeometry, with_width: bool = True) -> list[Mar
         return _solids(area_of(mark) - area, mark)
     probed = probe(mark)
     reached = area.buffer(probed.points[:, 2].mean() / 2) if with_width else area
-    return [*kept_parts(mark, probed, ~shapely.intersects_xy(reached, *probed.points[:, :2].T))]
+    return [*kept_parts(mark, probed, ~shapely.intersects_xy(reached, probed.points[:, 0], probed.points[:, 1]))]
 
 
 def inside(mark: Mark, area: BaseGeometry) -> list[Mark]:
     if isinstance(mark, Solid):
         return _solids(area_of(mark) & area, mark)
     probed = probe(mark)
-    return [*kept_parts(mark, probed, shapely.dwithin(shapely.points(probed.points[:, :2]), area, STEP))]
+    return [*kept_parts(mark, probed, shapely.dwithin(points_of(probed.points), area, STEP))]
 
 
 def without_span(ink: Ink, index: int, at: BaseGeometry, bounds: Array) -> list[Mark]:
@@ -63,7 +63,7 @@ def without_span(ink: Ink, index: int, at: BaseGeometry, bounds: Array) -> list[
     if isinstance(stroke, Solid):
         return []
     probed = probe(stroke)
-    points = shapely.points(probed.points[:, :2])
+    points = points_of(probed.points)
     others = [ink[other] for other in near(ink, shapes_of([stroke])[0], 1, bounds) if other != index]
     gap = (
         shapely.distance(points, shapely.GeometryCollection(list(shapes_of(others))))

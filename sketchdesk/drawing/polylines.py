@@ -32,7 +32,7 @@ class Polylines:
 
     @cached_property
     def last(self) -> Array:
-        return np.cumsum(self.counts) - 1
+        return np.asarray(np.cumsum(self.counts) - 1)
 
     @cached_property
     def first(self) -> Array:
@@ -107,7 +107,9 @@ class Polylines:
     def turns(self, reach: int = 1) -> Array:
         """The angle through which each line turns at each point, between the points `reach` either side."""
         here = self.positions
-        return np.abs(np.angle((here[self.neighbours(reach)] - here) * (here - here[self.neighbours(-reach)]).conj()))
+        return np.asarray(
+            np.abs(np.angle((here[self.neighbours(reach)] - here) * (here - here[self.neighbours(-reach)]).conj()))
+        )
 
     def cut(self, runs: Array) -> "Polylines":
         """Parts of lines, with their own points. A run is a line, and the shares of its length to start and end at."""

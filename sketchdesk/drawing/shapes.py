@@ -46,6 +46,11 @@ def polygon(points: Array) -> BaseGeometry:
     return shapely.make_valid(shapely.Polygon(points), method="structure", keep_collapsed=False)
 
 
+def points_of(points: Array) -> Array:
+    """A shapely point for each row."""
+    return np.asarray(shapely.points(points[:, :2]))
+
+
 def path_of(points: Array) -> BaseGeometry:
     return shapely.LineString(points) if np.ptp(points, axis=0).any() else shapely.Point(points[0])
 

@@ -147,7 +147,7 @@ def read_document(path: Path) -> Opened:
             is_ours &= bool(record)
         stated = ours["dpi"] if is_ours else [image.get("xres"), image.get("yres")]
         dpi = (
-            (float(stated[0]), float(stated[1]))
+            (float(str(stated[0])), float(str(stated[1])))
             if stated and all(value and 1 < float(value) < 1e5 for value in stated)
             else None
         )

@@ -19,7 +19,7 @@ def plain_pixels(image: Image.Image) -> Array:
     if image.has_transparency_data:
         layer = image.convert(mode + "A")
         if _is_white_ink(layer):
-            return 255 - np.asarray(layer.getchannel("A"))
+            return np.invert(np.asarray(layer.getchannel("A"), np.uint8))
         image = Image.new(mode, image.size, "white")
         image.paste(layer, mask=layer)
     return np.asarray(image if image.mode == mode else image.convert(mode))

@@ -39,7 +39,7 @@ class _Block(nn.Module):
         features = features + self.word(words)[:, None]
         parts = self.attend(features).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         if memory is None:
-            mixed = functional.scaled_dot_product_attention(*parts.unbind(), is_causal=True)
+            mixed = functional.scaled_dot_product_attention(parts[0], parts[1], parts[2], is_causal=True)
         else:
             memory[..., -1:, :] = parts[1:]
             mixed = functional.scaled_dot_product_attention(parts[0], memory[0], memory[1])

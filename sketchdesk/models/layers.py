@@ -33,7 +33,8 @@ class SpectralConv(nn.Conv2d):
                 if self.training:
                     self.direction.copy_(functional.normalize(matrix @ inward, dim=0))
             kernel = self.weight / (matrix @ inward).norm()
-        return self._conv_forward(features, kernel, self.bias)
+        convolved: Tensor = self._conv_forward(features, kernel, self.bias)
+        return convolved
 
 
 def fold_batch_norm(network: nn.Module) -> None:

@@ -104,7 +104,7 @@ class Desk(QObject):
             return
         before = self.layer
         self.history.record(document, label, gesture)
-        self._active = activate or (before and before.id)
+        self._active = activate or (before.id if before else None)
         if select is not None:
             self.selection = Selection(select)
         self._settle(None if select is not None else before)

@@ -39,7 +39,7 @@ def join(desk: Desk) -> None:
 
 def add_layer(desk: Desk) -> None:
     layer = Layer(desk.document.unused_name("Pen"))
-    desk.edit(desk.document.with_layer(layer, desk.layer and desk.layer.id), "New Layer", activate=layer.id)
+    desk.edit(desk.document.with_layer(layer, desk.layer.id if desk.layer else None), "New Layer", activate=layer.id)
 
 
 def delete_layer(desk: Desk) -> None:

@@ -104,7 +104,8 @@ class Slider(QWidget):
         super().__init__(toolTip=tip)
         self.gesture = object()  # stays the same during one drag
         self._low, self._high, self._unit = low, high, unit
-        self.bar = QSlider(Qt.Orientation.Horizontal, maximum=STEPS, pageStep=10)
+        self.bar = QSlider(Qt.Orientation.Horizontal)
+        self.bar.setMaximum(STEPS)
         self._text = QLabel(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._text.setFixedWidth(self.fontMetrics().horizontalAdvance("88.8 px" if low else "100%") + 2)
         layout = QHBoxLayout(self)

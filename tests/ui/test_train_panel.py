@@ -71,6 +71,7 @@ def test_two_folders_of_pictures_become_a_translator_in_use(artist, tmp_path):
     artist.draw(doodles("box")[0][0] + 400)
     artist.wait(panel.apply.isEnabled)
     panel.apply.click()
+    artist.wait()
     assert len(artist.layer_names) == 2 and artist.marks
 
 

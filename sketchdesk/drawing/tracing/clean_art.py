@@ -33,7 +33,7 @@ def trace_clean_art(ink: Array) -> Ink:
 
     routes = trace_routes(ridge.astype(np.float32), 0.05, 0.5).lines
     widths = routes.blur(np.maximum(2 * sample(depth, routes.positions) - 0.5, 1), 3)
-    traced = (*trace_solids(solid), *fit_strokes(routes, widths))
+    traced: Ink = (*trace_solids(solid), *fit_strokes(routes, widths))
     return transformed(traced, scaling(ink.shape[1] / size[0], ink.shape[0] / size[1]))
 
 

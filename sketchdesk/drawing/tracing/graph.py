@@ -5,6 +5,7 @@ Points are complex numbers, about a pixel apart.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import combinations
 from math import cos, radians
 
 import numpy as np
@@ -13,7 +14,7 @@ import shapely
 from sketchdesk.drawing.arrays import Array, as_columns, sample
 from sketchdesk.drawing.tracing.skeleton import Skeleton
 
-G = dict(rung=20, rh=0.8)
+G = dict(rung=20, rh=0.8, sliver=7, slim=0.35)
 SPUR = 4  # points; a shorter dead end is an artefact
 LONGEST_TIP = 18  # points for which two lines may run as one before they meet
 FORK = cos(radians(62))  # two branches nearer in direction than this make a V
@@ -71,6 +72,9 @@ def repair(nodes: list[Node], gap: float, ridge: Array, sure: float) -> list[Nod
     for node in nodes:
         _drop_spurs(node, 3)
     _drop_rungs(nodes, ridge, sure)
+    for step in (_dissolve, _close_sliver):
+        for node in nodes if gap else ():
+            step(node)
     _bridge_gaps(nodes, gap)
     for step in (_dissolve, _merge_crossing, _restore_tip, _drop_spurs, _dissolve):
         for node in nodes:
@@ -118,6 +122,24 @@ def _drop_rungs(nodes: list[Node], ridge: Array, sure: float) -> None:
         end = ends[index]
         if heights[index] < G["rh"] * sure and min(len(end.node.ends), len(end.far.node.ends)) > 2:
             end.remove()
+
+
+def _close_sliver(node: Node) -> None:
+    """Two passes of the pencil that part and meet again leave a thin lens. An inker draws one line down its middle."""
+    for first, second in combinations(node.ends, 2):
+        other = first.far.node
+        if other is node or other is not second.far.node or min(len(node.ends), len(other.ends)) < 3:
+            continue
+        count = max(len(first.points), len(second.points))
+        left, right = (
+            np.array(end.points)[np.linspace(0, len(end.points) - 1, count).round().astype(int)]
+            for end in (first, second)
+        )
+        if np.abs(left - right).max() < min(G["sliver"], G["slim"] * count):
+            first.remove()
+            second.remove()
+            _link(node, other, ((left + right) / 2).tolist())
+            return
 
 
 def _fork_behind(stem: End) -> tuple[End, End] | None:

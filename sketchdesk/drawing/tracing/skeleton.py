@@ -16,7 +16,7 @@ RING = ((0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1))  #
 _BITS = (np.arange(256)[:, None] >> np.arange(8)) & 1
 _NEIGHBOURS = _BITS.sum(1)
 # Yokoi's connectivity number is 1 where removing the centre neither splits a line nor opens a hole.
-_REMOVABLE = sum((1 - _BITS[:, k]) * (_BITS[:, k + 1] | _BITS[:, (k + 2) % 8]) for k in (0, 2, 4, 6)) == 1
+_REMOVABLE = np.sum([(1 - _BITS[:, k]) * (_BITS[:, k + 1] | _BITS[:, (k + 2) % 8]) for k in (0, 2, 4, 6)], 0) == 1
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def _line_mask(ridge: Array, faint: float, sure: float) -> Array:
 
     count, labels = cv2.connectedComponents(mask, connectivity=8)
     pixels = np.flatnonzero(mask)
-    owner = labels.ravel()[pixels]
+    owner: Array = labels.ravel()[pixels]
     mask.ravel()[pixels] = (np.bincount(owner, heights[pixels] > sure, count) > 0)[owner]
     return mask
 

@@ -84,7 +84,7 @@ def _render(previous: Frame | None, scene: Scene, matrix: Array, size: tuple[int
                 compose.on_white(layers, matrix - np.column_stack([np.zeros((2, 2)), low]), (width, height))
             )
             with QPainter(image) as painter:
-                painter.drawImage(*low.tolist(), patch)
+                painter.drawImage(int(low[0]), int(low[1]), patch)
     return Frame(image, layers, matrix, qt_transform(cv2.invertAffineTransform(matrix)), serial)
 
 

@@ -20,7 +20,8 @@ class LayersPanel(QWidget):
         super().__init__()
         self._desk = desk
         self._shown: object = None
-        self.list = QListWidget(toolTip="Tick to show, drag to reorder, double-click to rename")
+        self.list = QListWidget()
+        self.list.setToolTip("Tick to show, drag to reorder, double-click to rename")
         self.list.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.list.setMinimumHeight(60)
         self.opacity = Slider("Opacity")
@@ -33,7 +34,7 @@ class LayersPanel(QWidget):
             )
         )
 
-        self.list.currentItemChanged.connect(lambda item: item and desk.activate(item.data(ID)))
+        self.list.currentItemChanged.connect(lambda item: desk.activate(item.data(ID)) if item else None)
         self.list.itemChanged.connect(self._item_edited)
         self.list.model().rowsMoved.connect(self._reordered)
         self.opacity.moved.connect(self._set_opacity)

@@ -92,7 +92,7 @@ def _pages(working: Working, ink: Ink) -> Iterator[Array]:
         page = np.zeros((5, SIDE, SIDE), np.float32)
         page[0] = dark[y : y + SIDE, x : x + SIDE]
         moved = Polylines(lines.points - (x, y, 0), lines.counts)
-        here = moved.runs((np.abs(moved.points[:, :2] - SIDE / 2) < SIDE / 2 + 4).all(1))
+        here = moved.runs(np.abs(moved.points[:, :2] - SIDE / 2).max(1) < SIDE / 2 + 4)
         if len(here):
             page[1] = targets.ridge(here, HAND_ERROR, SIDE)
             page[4] = targets.along_lines(here, 0.6 * np.log((here.points[:, 2] / usual_width).clip(0.4, 2.5)), SIDE)

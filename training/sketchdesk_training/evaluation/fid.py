@@ -57,6 +57,6 @@ def frechet_distance(first: Array, second: Array) -> float:
 
     The trace of the covariances' root comes from singular values, which stays exact with fewer samples than features.
     """
-    a, b = (np.linalg.qr((each - each.mean(0)) / np.sqrt(len(each) - 1), "r") for each in (first, second))
+    a, b = (np.asarray(np.linalg.qr((each - each.mean(0)) / np.sqrt(len(each) - 1), "r")) for each in (first, second))
     apart = np.square(first.mean(0) - second.mean(0)).sum()
-    return float(apart + np.square(a).sum() + np.square(b).sum() - 2 * np.linalg.norm(a @ b.T, "nuc"))
+    return float(apart + np.square(a).sum() + np.square(b).sum() - 2 * np.linalg.svdvals(a @ b.T).sum())

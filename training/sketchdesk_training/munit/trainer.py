@@ -48,7 +48,7 @@ class MunitTrainer:
     def step(self, step: int) -> dict[str, float]:
         real = [as_picture(stream(step).to(self._device)) for stream in self._streams]
         noise = np.random.default_rng([self._seed, step]).standard_normal((2, len(real[0]), STYLE), np.float32)
-        styles, fakes = torch.from_numpy(noise).to(self._device), []
+        styles, fakes = torch.from_numpy(noise).to(self._device), list[Tensor]()
 
         def drawing() -> Tensor:
             terms = []

@@ -83,7 +83,7 @@ def _surroundings(spans: Polylines) -> tuple[Array, Array, Array]:
     owners = cv2.dilate(owners, np.ones((3, 3), np.uint8))
 
     def met(places: Array) -> Array:
-        return owners[places.imag.astype(int), places.real.astype(int)]
+        return np.asarray(owners[places.imag.astype(int), places.real.astype(int)])
 
     distances = np.arange(4, FARTHEST, 1.5)
     sideways = 1j * spans.tangents()[:, None] * distances

@@ -21,7 +21,8 @@ def photograph(dark: Array, firm: float, papers: Sequence[Array], rng: Generator
     source = rng.choice(["digital", "scanner", "camera"], p=[0.18, 0.17, 0.65])
     is_digital, is_scanned = source == "digital", source == "scanner"
     contrast = rng.uniform(0.6, 1) if is_digital else log_uniform(rng, 0.22, 1)
-    page, line = 1 - contrast * dark, contrast * firm
+    page: Array = 1 - contrast * dark
+    line = contrast * firm
     if not is_digital:
         page = page * _paper(size, line, papers, rng) * (0.9 if is_scanned else _lighting(size, rng))
         if rng.random() < 0.3:
@@ -40,7 +41,7 @@ def photograph(dark: Array, firm: float, papers: Sequence[Array], rng: Generator
 
 
 def _bytes(page: Array) -> Array:
-    return np.rint(page.clip(0, 1) * 255).astype(np.uint8)
+    return np.asarray(np.rint(page.clip(0, 1) * 255).astype(np.uint8))
 
 
 def _axis(size: int, along: complex) -> Array:
@@ -51,7 +52,7 @@ def _axis(size: int, along: complex) -> Array:
 
 def _paper(size: int, line: float, papers: Sequence[Array], rng: Generator) -> Array:
     if papers and rng.random() < 0.5:
-        patch = np.rot90(papers[rng.integers(len(papers))], rng.integers(4))
+        patch = np.rot90(papers[int(rng.integers(len(papers)))], int(rng.integers(4)))
         return np.pad(patch, (0, size), "symmetric")[:size, :size]
     fibres = clouds(rng, size, log_uniform(rng, 1.2, 5), log_uniform(rng, 0.5, 2)) * log_uniform(rng, 0.005, 0.07)
     mottle = clouds(rng, size, log_uniform(rng, 6, 40), log_uniform(rng, 0.3, 3)) * log_uniform(rng, 0.003, 0.04)

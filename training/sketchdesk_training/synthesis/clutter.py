@@ -48,7 +48,7 @@ def light_marks(lines: Polylines, pressure: float, radius: float, rng: Generator
 def eraser_ghosts(graphite: Array, rng: Generator) -> Array:
     """An earlier try, a little to one side, rubbed out in patches."""
     size = len(graphite)
-    move = cv2.getRotationMatrix2D((size / 2, size / 2), rng.normal(0, 12), rng.uniform(0.9, 1.15))
+    move: Array = cv2.getRotationMatrix2D((size / 2, size / 2), rng.normal(0, 12), rng.uniform(0.9, 1.15))
     move[:, 2] += rng.normal(0, 12, 2)
     ghost = cv2.GaussianBlur(cv2.warpAffine(graphite, move, (size, size)), (0, 0), rng.uniform(0.7, 2))
     left: Array = ghost * clouds(rng, size, 70).clip(0, 1) * rng.uniform(0.05, 0.2)

@@ -187,7 +187,7 @@ def faces(sheet: Sheet, rng: Generator) -> None:
         eye(sheet, rng, centre, size)
         for place in centre + 75j + 28 * scatter(rng, int(rng.integers(4))):
             if rng.random() < 0.2:
-                sheet.black(area(ellipse(place, *rng.uniform(3, 10, 2), direction(rng))))
+                sheet.black(area(ellipse(place, rng.uniform(3, 10), rng.uniform(3, 10), direction(rng))))
             else:
                 sheet.line(bow(place, place + direction(rng) * log_uniform(rng, 1.5, 30), rng.normal(0, 0.2)), 1.3)
     if rng.random() < 0.5:

@@ -112,4 +112,4 @@ def _emphasis(lines: Polylines, style: Style, size: int, rng: Generator) -> Arra
 def _taper(lines: Polylines, rng: Generator) -> Array:
     length = np.minimum(rng.uniform(5, 22), lines.lengths[lines.owner] / 3 + 0.1)
     thinnest = np.where(lines.lengths[lines.owner] < 7, 1, rng.uniform(0.35, 0.85))
-    return thinnest + (1 - thinnest) * np.minimum(lines.points[:, Column.TO_TIP] / length, 1)
+    return np.asarray(thinnest + (1 - thinnest) * np.minimum(lines.points[:, Column.TO_TIP] / length, 1))

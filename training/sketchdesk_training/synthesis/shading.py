@@ -15,6 +15,7 @@ from sketchdesk_training.synthesis.style import Style
 def shade_solids(solid: Array, level: float, style: Style, rng: Generator) -> tuple[Array, Array]:
     """The solids that stay black in the target, and their graphite. An eye counts even when it is only greyed in."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats((solid > 0).astype(np.uint8))
+    labels = labels.astype(np.intp)
     area, extent = stats[:, cv2.CC_STAT_AREA], stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1)
     is_like_eye = (area < 1000) & (area > 0.25 * extent**2)
     force = np.where(is_like_eye, log_uniform(rng, 0.27, 1.8), log_uniform(rng, 1.35, 4)) * rng.uniform(
