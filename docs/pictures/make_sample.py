@@ -18,7 +18,7 @@ from sketchdesk_training.synthesis.style import Style
 SIZE = 1400
 
 with tempfile.TemporaryDirectory() as cache:
-    art = Library([vectorise(Path(__file__).with_name("sample.svg"), Path(cache))])[0]
+    art = Library([vectorise(Path(__file__).with_name("sample.svg"), "sample", Path(cache))])[0]
 rng = np.random.default_rng(4)
 style = Style(20, 0.5, 2, 3.5, 110, 9, 0.2, 0.85, 0.55, 0.25, 0.45, 0, 0.5)
 lines = art.spans.resampled(STEP)

@@ -15,9 +15,7 @@ from sketchdesk.drawing.tracing.solids import trace_solids
 from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
 
 BORDER = 2.5
-P = dict(
-    faint=0.3, sure=0.5, solid=0.4, spur=2, gap=12, speck=1.0, gain=1.0, reach=18, sharp=0, smooth=1.4, wobble=0.7
-)
+P = dict(faint=0.3, sure=0.5, solid=0.4, spur=2, gap=12, speck=1.0, gain=1.0, reach=18, sharp=0, smooth=1.4, wobble=0.7)
 
 
 def ink_planes(planes: Planes, dark: Array, options: CleanOptions, width: float, thinnest: float) -> Ink:

@@ -1,0 +1,81 @@
+# The frozen desktop build: pyinstaller packaging/sketchdesk.spec
+import shutil
+import sys
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+
+import resvg_py
+from PIL import Image
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+RESOURCES = ROOT / "resources" / "sketchdesk_resources"
+GPL_ONLY = ("Charts", "DataVisualization", "Graphs", "Grpc", "HttpServer", "Lottie", "NetworkAuth", "QmlCompiler")
+GPL_ONLY += ("Quick3D", "QuickTimeline", "VirtualKeyboard", "WaylandCompositor")
+# Qt's virtual keyboard is GPL-only and brings Qt Quick with it. The window uses widgets alone.
+UNWANTED = [f"qt{prefix}{name}".lower() for name in (*GPL_ONLY, "Quick", "Qml") for prefix in ("", "6")]
+UNWANTED += ["libreadline", "torch/bin/test", "torch/test/", "torch/include/"]
+
+icon = Path(workpath) / "sketchdesk.png"  # PyInstaller converts it for Windows and macOS
+Image.open(BytesIO(bytes(resvg_py.svg_to_bytes(svg_path=str(RESOURCES / "icons/sketchdesk.svg"), width=512)))).save(
+    icon
+)
+
+analysis = Analysis(
+    [str(HERE / "frozen.py")],
+    pathex=[str(ROOT), str(ROOT / "training"), str(ROOT / "resources")],
+    datas=[
+        *((str(RESOURCES / name), f"sketchdesk_resources/{name}") for name in ("models", "samples", "icons")),
+        *copy_metadata("sketchdesk", recursive=True),  # the version, and every library's licence
+        *collect_data_files("qtawesome"),
+    ],
+    excludes=[
+        "pillow_heif",
+        "readline",
+        "timm",
+        "torchvision",
+        "tkinter",
+        "pytest",
+        "hypothesis",
+        "mypy",
+        "matplotlib",
+    ],
+)
+for table in (analysis.binaries, analysis.datas):
+    table[:] = [entry for entry in table if not any(word in Path(entry[0]).as_posix().lower() for word in UNWANTED)]
+
+code = PYZ(analysis.pure)
+# On Windows a program has a console or none, so the window and the command are two programs there.
+programs = {"sketchdesk": True} | ({"sketchdesk-window": False} if sys.platform == "win32" else {})
+folder = COLLECT(
+    *(
+        EXE(
+            code,
+            analysis.scripts,
+            exclude_binaries=True,
+            name=name,
+            console=console and sys.platform != "darwin",
+            icon=str(icon),
+            argv_emulation=sys.platform == "darwin",
+        )
+        for name, console in programs.items()
+    ),
+    analysis.binaries,
+    analysis.datas,
+    name="sketchdesk",
+)
+
+if sys.platform == "darwin":
+    opens = ["public.image", "com.adobe.pdf", "org.krita.openraster"]
+    BUNDLE(
+        folder,
+        name="SketchDesk.app",
+        icon=str(icon),
+        version=version("sketchdesk"),
+        info_plist={"CFBundleDocumentTypes": [{"CFBundleTypeRole": "Editor", "LSItemContentTypes": opens}]},
+    )
+elif sys.platform == "linux":
+    for file in (HERE / "sketchdesk.desktop", HERE / "install.sh", RESOURCES / "icons/sketchdesk.svg"):
+        shutil.copy(file, Path(DISTPATH) / "sketchdesk")
