@@ -176,7 +176,7 @@ def _translating(watch, pages):
 
 
 def _training(watch, pages):
-    artist, window = watch.artist, watch.artist.window
+    window = watch.artist.window
     Path("drawings").mkdir()
     for seed in range(10):
         drawn([stroke(path) for path in scribble(300, seed)]).save(f"drawings/{seed}.png")

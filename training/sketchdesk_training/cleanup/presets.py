@@ -27,7 +27,7 @@ class Texture:
     learning_rate: float = 5e-4
     crops: Crops = Crops(64, 4, 32)
     budget_share: float = 0.5
-    pages_per_drawing: int = 4
+    pages_per_drawing: int = 2
     page_share: float = 0.35  # of the simplifier's pages
 
 

@@ -18,6 +18,15 @@ class _InstanceNorm(nn.Module):
         return instance_norm(features)
 
 
+class _LayerNorm(nn.GroupNorm):
+    """torch's group norm is very slow on a CPU when the channels come last."""
+
+    def forward(self, features: Tensor) -> Tensor:
+        last = features.movedim(1, -1)
+        normal = functional.layer_norm(last, last.shape[1:])
+        return torch.addcmul(self.bias.to(normal), normal, self.weight.to(normal)).movedim(-1, 1)
+
+
 def adain(features: Tensor, scale: Tensor, shift: Tensor) -> Tensor:
     """Gives each channel the deviation and mean that the style asks for. Both are (batch, channels)."""
     return torch.addcmul(shift[..., None, None], instance_norm(features), scale[..., None, None])
@@ -60,7 +69,7 @@ class Autoencoder(nn.Module):
         )
         self.styled = nn.ModuleList(_Residual(deep) for _ in range(layers))
         self.up = nn.ModuleList(
-            nn.Sequential(_conv(2 * after, after, 5), nn.GroupNorm(1, after), nn.ReLU()) for after in (2 * width, width)
+            nn.Sequential(_conv(2 * after, after, 5), _LayerNorm(1, after), nn.ReLU()) for after in (2 * width, width)
         )
         self.head = _conv(width, 1, 7)
 
