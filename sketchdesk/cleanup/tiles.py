@@ -1,5 +1,6 @@
 """Runs the network over a page of any size, in tiles whose joins cannot be seen."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, product
@@ -17,6 +18,7 @@ from sketchdesk.models.line_net import Plane
 
 TILE = 1024
 SMALLEST_TILE = 256
+GPU_BATCH = 6  # the area that a GPU takes at once, in whole tiles
 
 
 @dataclass(frozen=True)
@@ -59,15 +61,23 @@ def _run(network: Simplifier, dark: Array, tile: int, cancel: CancelToken) -> Pl
     padded = np.pad(dark, [(0, -side % network.stride) for side in dark.shape], "reflect")
     planes = np.empty((len(Plane), *padded.shape), np.float32)
     weights, halo = next(network.parameters()), -(-network.halo // network.stride) * network.stride
-    for (top, bottom), (left, right) in product(
-        *(_spans(side, min(tile, network.tile), network.stride) for side in padded.shape)
-    ):
-        cancel.check()
+    spans = (_spans(side, min(tile, network.tile), network.stride) for side in padded.shape)
+    alike = defaultdict(list)
+    for (top, bottom), (left, right) in product(*spans):
         y, x = max(top - halo, 0), max(left - halo, 0)
-        context = torch.from_numpy(padded[y : bottom + halo, x : right + halo]).to(weights)
-        answer = network(context[None, None].contiguous())[0, :, top - y : bottom - y, left - x : right - x]
-        kept = torch.from_numpy(planes[:, top:bottom, left:right]).copy_(answer)
-        kept[: Plane.WEIGHT].sigmoid_()
+        context, inner = (
+            padded[y : bottom + halo, x : right + halo],
+            np.s_[:, top - y : bottom - y, left - x : right - x],
+        )
+        alike[context.shape].append((context, inner, torch.from_numpy(planes[:, top:bottom, left:right])))
+    for shape, tiles in alike.items():
+        together = max((1 if weights.is_cpu else GPU_BATCH) * tile**2 // (shape[0] * shape[1]), 1)
+        for first in range(0, len(tiles), together):
+            cancel.check()
+            contexts, inners, places = zip(*tiles[first : first + together], strict=True)
+            answers = network(torch.from_numpy(np.stack(contexts)[:, None]).to(weights))
+            for answer, inner, place in zip(answers, inners, places, strict=True):
+                place.copy_(answer[inner])[: Plane.WEIGHT].sigmoid_()
     return Planes(*planes[:, :height, :width])
 
 

@@ -24,7 +24,7 @@ class ModelCard:
 
     def facts(self) -> dict[str, str]:
         """For people to read."""
-        sizes = {key: value for key, value in self.architecture.items() if key != "words"}
+        sizes = {key: value for key, value in self.architecture.items() if key not in ("words", "scales")}
         facts = {"Network": _listed(sizes), "Data": self.data, "Credits": self.credits, "Command": self.command}
         facts |= {"Training": _listed(self.training), "Scores": _listed(self.scores)}
         return {label: text for label, text in facts.items() if text}

@@ -141,7 +141,7 @@ class Log(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__(readOnly=True, maximumBlockCount=1000)
-        self.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
         self.hide()
 
     def reset_to(self, lines: Sequence[str]) -> None:

@@ -43,6 +43,7 @@ class TrainSetup(QWidget):
         self.summary, self.problems = note(), Log()
         self.thumbnails = Gallery(5, "The first of your drawings")
         self.pairs = Gallery(4, "Practice roughs made from your drawings, each beside the lines to find in it")
+        self._caption = note("It will practise on roughs like these:")
         self.train = button("Train", self._start, primary=True)
         self._timer = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
 
@@ -53,7 +54,7 @@ class TrainSetup(QWidget):
             folder.changed.connect(self._folders_changed)
         form.addRow("Recipe", self.recipe)
         form.addRow("Name", row(self.name, self.minutes))
-        for wide in (row(self.train, models), self.summary, self.thumbnails, self.pairs, self.problems):
+        for wide in (row(self.train, models), self.summary, self.problems, self.thumbnails, self._caption, self.pairs):
             form.addRow(wide)
         self.task.currentIndexChanged.connect(self._task_chosen)
         self._timer.timeout.connect(self._survey)
@@ -103,6 +104,7 @@ class TrainSetup(QWidget):
         self.train.setEnabled(found is not None)
         self.thumbnails.show_pictures(found.thumbnails if found else [])
         self.pairs.show_pictures(found.pairs if found else [])
+        self._caption.setVisible(bool(self.pairs.images))
         self.problems.reset_to(found.problems if found else [])
 
     def _suggest_name(self) -> None:
