@@ -6,12 +6,15 @@ import numpy as np
 from sketchdesk.cleanup.tiles import Planes
 from sketchdesk.drawing.arrays import Array
 
-B = {"maybe": 0.1, "eye": 0.22, "large": 0.5, "alone": 0.1}
+B = {"maybe": 0.1, "eye": 0.22, "large": 0.5, "alone": 0.1, "lift": 0.6}
 SMALL = 500  # square pixels; up to here an enclosed area is probably an eye, which an inker fills readily
-WALL = 0.45
+WALL = 0.45  # a line this high bounds a fill
+SHADED, BARE = 0.4, 0.2  # of a firm line's darkness
+BROAD = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
+NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def solid_areas(planes: Planes) -> Array:
+def solid_areas(planes: Planes, dark: Array) -> Array:
     """An area that lines enclose is black or white as a whole, since half a fill looks like a blot."""
     solid = np.zeros(planes.solid.shape, np.uint8)
     count, patches, stats, _ = cv2.connectedComponentsWithStats((planes.solid > B["maybe"]).astype(np.uint8))
@@ -19,29 +22,37 @@ def solid_areas(planes: Planes) -> Array:
         x, y, width, height, area = stats[patch].tolist()
         if area >= 6:
             around = np.s_[max(y - 4, 0) : y + height + 4, max(x - 4, 0) : x + width + 4]
-            solid[around] |= _settle(patches[around] == patch, planes.solid[around], planes.line[around])
+            chance, tone = planes.solid[around], cv2.GaussianBlur(dark[around], (0, 0), 0.8)
+            if area < 2 * SMALL:  # a small patch that is shaded right across gets the benefit of the doubt
+                chance = np.where(cv2.morphologyEx(tone, cv2.MORPH_OPEN, BROAD) > SHADED, chance ** B["lift"], chance)
+            black = _settle(patches[around] == patch, chance, planes.line[around]) & ~_highlights(chance, tone)
+            solid[around] |= black
     return solid
+
+
+def _highlights(chance: Array, tone: Array) -> Array:
+    """Bare paper that the network leaves white too, even if no line closes it off."""
+    bare = ((tone < BARE) & (chance < 0.3)).astype(np.uint8)
+    return (cv2.dilate(bare, NEIGHBOURS, iterations=2) > 0) & (chance < 0.5) & (tone < 0.8)
 
 
 def _settle(patch: Array, chance: Array, line: Array) -> Array:
     is_open = (line < WALL) | (chance > 0.8)
     # Each part of the patch between lines is judged by itself, together with any specks of paper inside it.
-    count, cells = cv2.connectedComponents(is_open.astype(np.uint8), connectivity=4)
-    cells = cells.astype(np.intp)
-    size = np.bincount(cells.ravel(), minlength=count)
-    in_patch = np.bincount(cells.ravel(), patch.ravel(), count)
-    mass = np.bincount(cells.ravel(), (chance * patch).ravel(), count)
+    count, labels = cv2.connectedComponents(is_open.astype(np.uint8), connectivity=4)
+    cells = labels.astype(np.intp)
+    size, in_patch, mass = (
+        np.bincount(cells.ravel(), each.ravel(), count) for each in (cells >= 0, patch, chance * patch)
+    )
     is_enclosed = in_patch > 0.7 * size
-    judged = np.where(is_enclosed, size, np.maximum(in_patch, 1))
+    judged = np.where(is_enclosed, size, in_patch).clip(1)
     needed = np.interp(patch.sum(), [SMALL / 2, 2 * SMALL], [B["eye"], B["large"]]) + B["alone"] * ~is_enclosed
     is_black = mass > needed * judged
     is_black[0] = False
-    black = (is_black[cells] & (is_enclosed[cells] | (patch & (chance > 0.55 * (mass / judged)[cells])))).astype(
-        np.uint8
-    )
+    black = is_black[cells] & (is_enclosed[cells] | (patch & (chance > 0.55 * (mass / judged)[cells])))
     # The fill runs on to the middle of the lines around it, and over those between two black parts.
-    grown = np.asarray(cv2.dilate(black, np.ones((3, 3), np.uint8)), np.uint8) & (~is_open | patch)
+    grown = (cv2.dilate(black.astype(np.uint8), NEIGHBOURS) > 0) & (~is_open | patch)
     closed = cv2.morphologyEx(
-        black | grown, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=0
+        (black | grown).astype(np.uint8), cv2.MORPH_CLOSE, NEIGHBOURS, borderType=cv2.BORDER_CONSTANT, borderValue=0
     )
-    return np.asarray(closed | black)
+    return np.asarray(black | (closed > 0))

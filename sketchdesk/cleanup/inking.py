@@ -20,7 +20,7 @@ P = dict(faint=0.3, sure=0.5, solid=0.4, spur=2, gap=12, speck=1.0, gain=1.0, re
 
 def ink_planes(planes: Planes, dark: Array, options: CleanOptions, width: float, thinnest: float) -> Ink:
     """`width` is that of a usual line, and no line tapers below `thinnest`."""
-    solid = solid_areas(planes)
+    solid = solid_areas(planes, dark)
     ridge = _ridge(planes, solid, options)
     faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, P["faint"], 0.38]))
     sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.35, P["sure"], 0.75]))

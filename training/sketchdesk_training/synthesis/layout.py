@@ -23,7 +23,10 @@ class Layout:
 
 
 def lay_out(art: Art, style: Style, size: int, rng: Generator) -> Layout:
-    scale = max(style.spacing / art.spacing, 130 / art.extent)
+    # Eyes and fingers are often drawn smaller than the hand can keep apart. The lines that merge leave the target.
+    is_crowded = not style.as_published and rng.random() < (0.7 if len(art.solids) else 0.25)
+    crowding = rng.uniform(0.42 if len(art.solids) else 0.6, 0.9) if is_crowded else 1
+    scale = max(crowding * style.spacing / art.spacing, 130 / art.extent)
     turn = scale * (direction(rng) if rng.random() < 0.45 else np.exp(1j * rng.normal(0, 0.04)))
     focus, squash = rng.choice(art.spans.positions), np.exp(rng.normal(0, 0.1))
     centre = size * (0.5 + 0.5j + 0.08 * scatter(rng, 1)[0])

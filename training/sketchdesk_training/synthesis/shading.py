@@ -17,7 +17,7 @@ def shade_solids(solid: Array, level: float, style: Style, rng: Generator) -> tu
     count, labels, stats, _ = cv2.connectedComponentsWithStats((solid > 0).astype(np.uint8))
     labels = labels.astype(np.intp)
     area, extent = stats[:, cv2.CC_STAT_AREA], stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1)
-    is_like_eye = (area < 1000) & (area > 0.25 * extent**2)
+    is_like_eye = (area < 1300) & (area > 0.22 * extent**2)
     force = np.where(is_like_eye, log_uniform(rng, 0.27, 1.8), log_uniform(rng, 1.35, 4)) * rng.uniform(
         0.85, 1.2, count
     )
@@ -30,8 +30,13 @@ def shade_solids(solid: Array, level: float, style: Style, rng: Generator) -> tu
     depth = cv2.distanceTransform((solid > 0).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_3)
     pupil = cv2.GaussianBlur((depth > rng.uniform(0.25, 0.4) * np.sqrt(area)[labels]).astype(np.float32), (0, 0), 0.8)
     uneven = np.exp(rng.uniform(0, 0.9) * pupil + rng.uniform(0, 0.4) * clouds(rng, len(solid), rng.uniform(6, 16)))
-    cover = cover * np.where(is_like_eye[labels], uneven, 1)
-    return solid, cover * (level * force).astype(np.float32)[labels]
+    uneven *= np.exp(rng.uniform(0, 0.5) * clouds(rng, len(solid), rng.uniform(2.5, 5)))
+    graphite = cover * np.where(is_like_eye[labels], uneven, 1) * (level * force).astype(np.float32)[labels]
+    if rng.random() < 0.4:  # its tone often runs on below the part that is inked, but spares the highlights
+        below = cv2.GaussianBlur(np.roll(graphite * is_like_eye[labels], int(rng.integers(2, 8)), 0), (0, 0), 1.5)
+        is_highlight = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((11, 11), np.uint8)) > 0.5
+        graphite += rng.uniform(0.15, 0.5) * np.minimum(below, level) * ~is_highlight
+    return solid, graphite
 
 
 def shade_regions(line: Array, level: float, style: Style, rng: Generator) -> tuple[list[Polylines], Array]:

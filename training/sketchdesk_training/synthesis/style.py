@@ -38,7 +38,7 @@ def random_style(rng: Generator) -> Style:
     alpha, passes = {
         "tidy": (rng.uniform(0, 0.2), rng.uniform(0, 1.5)),
         "sketchy": (rng.uniform(0.15, 0.7), rng.uniform(1, 3.5)),
-        "wild": (rng.uniform(0.5, 1.7), rng.uniform(2.2, 6.5)),
+        "wild": (rng.uniform(0.5, 1.5), rng.uniform(2.2, 6.5)),
     }[manner]
     tightest = max(4.5, (3.6 if is_pen else 4.6) * radius, 13 * alpha)
     return Style(
