@@ -12,6 +12,7 @@ from sketchdesk.drawing.edges import is_uniform
 from sketchdesk.drawing.ink import Solid, Stroke
 from sketchdesk.errors import Cancelled, CancelToken
 from sketchdesk.models.registry import find_model
+from sketchdesk_resources import SAMPLE_PAGE
 
 BOX = [(60, 60), (340, 60), (340, 340), (60, 340), (60, 60)]
 
@@ -124,6 +125,13 @@ def papers():
 def test_real_paper_gives_the_ink_of_the_plain_page(name):
     result = sketchdesk.clean(papers()[name].clip(0, 255).astype(np.uint8))
     assert agreement(sketchdesk.clean(face()).image(), result.image()) > 0.95
+
+
+def test_an_eye_keeps_its_highlight():
+    ink = ink_of(sketchdesk.clean(SAMPLE_PAGE).image())
+    for x in (530, 740):
+        _, parts = cv2.connectedComponents((~ink[425:535, x - 50 : x + 50]).astype(np.uint8))
+        assert ink[490, x] and parts.max() == 2  # the face around it, and the highlight
 
 
 def test_the_artists_straight_lines_survive_on_squared_paper():

@@ -10,9 +10,10 @@ import pytest
 import safetensors.torch
 import scipy.linalg
 import torch
+from PIL import Image
 
 import sketchdesk
-from helpers import face, pencil_page
+from helpers import agreement, pencil_page
 from sketchdesk.models.card import read_card
 from sketchdesk_training.cleanup.trainer import CleanupTrainer
 from sketchdesk_training.evaluation.fid import frechet_distance
@@ -48,13 +49,19 @@ def test_drawings_that_only_share_a_name_are_no_pair(command, lines, tmp_path):
 
 def test_the_cleaning_paper_s_preset_takes_real_steps_at_full_size(command, lines, tmp_path, monkeypatch):
     monkeypatch.setattr("sketchdesk_training.munit.conversion.PAGES_PER_FILE", 1)
+    monkeypatch.setattr("sketchdesk_training.loop.run.save_checkpoint", lambda *_: None)  # each would be gigabytes
     arguments = "--lines", lines, "--roughs", "roughs", "--preset", "paper", "--steps", 2
     assert command("train", "cleanup", *arguments, "-o", "run")[0] == 0
     munit, spade = card_of(tmp_path / "run" / "munit"), card_of(tmp_path / "run")
     assert (munit.architecture["width"], munit.architecture["layers"], munit.training["steps"]) == (64, 4, 1)
     assert (spade.architecture["channels"][-1], spade.training["steps"]) == (1024, 1)
     assert np.isfinite(json.loads((tmp_path / "run" / "metrics.jsonl").read_text())["critic_loss"])
-    assert sketchdesk.clean(face().resize((64, 64)), model="run").size == (64, 64)
+
+
+def test_a_spade_model_learns_to_clean(command, lines):
+    assert command("train", "cleanup", "--lines", lines, "--preset", "spade", "--steps", 90, "--batch", 2, "-o", "run")[0] == 0
+    rough = lines.parent / "roughs" / "0.jpg"
+    assert agreement(sketchdesk.clean(rough, model="run", simplify=0.2).image(), Image.open(lines / "0.png")) > 0.8
 
 
 def test_the_translation_paper_s_preset_takes_real_steps_at_full_size(command, words, tmp_path):
