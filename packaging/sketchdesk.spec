@@ -34,7 +34,7 @@ analysis = Analysis(
     excludes=[
         "pillow_heif",
         "readline",
-        "timm",
+        "transformers",
         "torchvision",
         "tkinter",
         "pytest",

@@ -57,6 +57,25 @@ def pencil_page(lines, size=(400, 400), darkness=150, seed=0):
     return (240 - page + np.random.default_rng(seed).normal(0, 1.5, page.shape)).clip(0, 255).astype(np.uint8)
 
 
+def on_other_papers(grey):
+    """The same drawing, as an artist might also have brought it."""
+    (y, x), pitch = np.indices(grey.shape), max(round(max(grey.shape) / 40), 18)
+    lead = (1 - grey / np.percentile(grey, 80)).clip(0)[..., None]
+    pages = {
+        "hard shadow": grey * np.where(x + 0.4 * y > 0.7 * grey.shape[1], 0.55, 1),
+        "faint pencil": 245 - (245.0 - grey) * 0.25,
+        "toned paper": grey[..., None] * (0.75, 0.6, 0.42),
+        "blue pencil": 245 * (1 - lead * (0.9, 0.5, 0.1)),
+        "red pencil": 245 * (1 - lead * (0.1, 0.8, 0.8)),
+        "ruled paper": grey * np.where(y % (3 * pitch // 2) == 0, 0.85, 1),
+        "squared paper": grey * np.where((y % pitch == 0) | (x % pitch == 0), 0.85, 1),
+        "white on dark": 255 - grey,
+        "twice the size": cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC),
+        "four times the size": cv2.resize(grey, None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC),
+    }
+    return {name: page.clip(0, 255).astype(np.uint8) for name, page in pages.items()}
+
+
 def stroke(points, size=4.0, colour="#000000", pressure=1.0):
     points = np.array(points, float)
     rest = np.column_stack(

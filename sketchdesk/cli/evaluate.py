@@ -44,7 +44,7 @@ def lines(roughs: Path, inks: Path, model: str, each: bool, record: bool, device
 @evaluate.command()
 @click.argument("first", metavar="A", type=PATH)
 @click.argument("second", metavar="B", type=PATH)
-@click.option("--network", default="inception_v3.tv_in1k", show_default=True, help="The name of a timm model.")
+@click.option("--network", default="facebook/dinov2-small", show_default=True, help="A Hugging Face image model.")
 @click.option("--download", is_flag=True, help="Fetch the network from Hugging Face, unless it is here already.")
 def fid(first: Path, second: Path, network: str, download: bool) -> None:
     """Report the Fréchet distance between two folders of unpaired pictures."""

@@ -5,7 +5,7 @@ import torch
 from PIL import Image
 
 import sketchdesk
-from helpers import agreement, face, ink_of, is_inked, pencil_page
+from helpers import agreement, face, ink_of, is_inked, on_other_papers, pencil_page
 from sketchdesk.cleanup import paper, tiles
 from sketchdesk.drawing.cutting import probe
 from sketchdesk.drawing.edges import is_uniform
@@ -103,27 +103,12 @@ def test_hatching_is_dropped_unless_asked_for():
     assert length(sketchdesk.clean(page, hatching=True)) > 3000
 
 
-def papers():
-    grey = np.asarray(face().convert("L"), float)
-    y, x = np.mgrid[:440, :480]
-    lead = (1 - grey / np.median(grey)).clip(0)[..., None]
-    return {
-        "hard shadow": grey * np.where(x + 0.4 * y > 330, 0.55, 1),
-        "faint pencil": 245 - (245 - grey) * 0.25,
-        "toned paper": grey[..., None] * (0.75, 0.6, 0.42),
-        "blue pencil": 245 * (1 - lead * (0.9, 0.5, 0.1)),
-        "red pencil": 245 * (1 - lead * (0.1, 0.8, 0.8)),
-        "ruled paper": grey * np.where(y % 26 == 0, 0.85, 1),
-        "squared paper": grey * np.where((y % 18 == 0) | (x % 18 == 0), 0.85, 1),
-        "white on dark": 255 - grey,
-        "twice the size": np.asarray(face().resize((960, 880), Image.Resampling.BICUBIC)),
-        "four times the size": np.asarray(face().resize((1920, 1760), Image.Resampling.BICUBIC)),
-    }
+PAPERS = on_other_papers(np.asarray(face().convert("L")))
 
 
-@pytest.mark.parametrize("name", papers())
+@pytest.mark.parametrize("name", PAPERS)
 def test_real_paper_gives_the_ink_of_the_plain_page(name):
-    result = sketchdesk.clean(papers()[name].clip(0, 255).astype(np.uint8))
+    result = sketchdesk.clean(PAPERS[name])
     assert agreement(sketchdesk.clean(face()).image(), result.image()) > 0.95
 
 

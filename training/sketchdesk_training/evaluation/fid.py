@@ -14,30 +14,31 @@ from sketchdesk.formats.scan import read_scan
 from sketchdesk_training.folders import usable_files
 from sketchdesk_training.loop.events import Watcher
 
+SIDE = 224
+MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's, which such networks expect
+
 Features = Callable[[Image.Image], Array]
 
 
 def feature_network(name: str, may_download: bool) -> Features:
-    """`name` is one of timm's models. Only its safetensors file is read, so no code runs from it."""
+    """`name` is a Hugging Face image model, or its folder. Only safetensors are read, so no code runs from it."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        import timm
-        from huggingface_hub import hf_hub_download
+        from transformers import AutoModel
     except ImportError as error:
-        raise SketchDeskError("FID needs an optional extra: pip install 'sketchdesk[fid]'") from error
+        raise SketchDeskError('FID needs an extra: pip install "sketchdesk[fid]"') from error
     try:
-        file = hf_hub_download(f"timm/{name}", "model.safetensors", local_files_only=not may_download)
+        network = AutoModel.from_pretrained(
+            name, local_files_only=not may_download, use_safetensors=True, trust_remote_code=False
+        )
     except (OSError, ValueError) as error:
         problem = "cannot be downloaded" if may_download else "is not on this machine; add --download to fetch it"
         raise SketchDeskError(f"the feature network {name} {problem}") from error
-    network = timm.create_model(name, True, pretrained_cfg_overlay={"file": file}, num_classes=0).eval()
-    prepare = timm.data.create_transform(
-        **timm.data.resolve_model_data_config(network) | {"crop_mode": "squash", "crop_pct": 1}
-    )
 
     @torch.inference_mode()
     def features(picture: Image.Image) -> Array:
-        return np.asarray(network(prepare(picture.convert("RGB"))[None])[0], float)
+        pixels = (np.asarray(picture.convert("RGB").resize((SIDE, SIDE))) / 255 - MEAN) / DEVIATION
+        return np.asarray(network(torch.from_numpy(pixels).float().permute(2, 0, 1)[None]).pooler_output, float).ravel()
 
     return features
 
