@@ -59,7 +59,10 @@ def test_the_cleaning_paper_s_preset_takes_real_steps_at_full_size(command, line
 
 
 def test_a_spade_model_learns_to_clean(command, lines):
-    assert command("train", "cleanup", "--lines", lines, "--preset", "spade", "--steps", 90, "--batch", 2, "-o", "run")[0] == 0
+    assert (
+        command("train", "cleanup", "--lines", lines, "--preset", "spade", "--steps", 90, "--batch", 2, "-o", "run")[0]
+        == 0
+    )
     rough = lines.parent / "roughs" / "0.jpg"
     assert agreement(sketchdesk.clean(rough, model="run", simplify=0.2).image(), Image.open(lines / "0.png")) > 0.8
 
