@@ -15,22 +15,27 @@ from sketchdesk.drawing.tracing.solids import trace_solids
 from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
 
 BORDER = 2.5
-P = dict(faint=0.3, sure=0.5, solid=0.4, spur=2, gap=12, speck=1.0, gain=1.0, reach=18, sharp=0, smooth=1.4, wobble=0.7)
+COMPANY, REMOTE = 16, 6  # a mark with no long line within a cell or two of this size needs this much more merit
+FEW_PIXELS = 4000  # of line; so few say little about a page, and may be only dirt
+USUAL_HEIGHT = 0.64  # of the ridges' pixels, on a page that the network is sure of
+WIDEST_BREAK, FARTHEST_REACH = 14, 18  # from a loose end to another, and to any line, when `gaps` is 1
+SPECK = 2
+SMOOTHING, WOBBLE = 1.4, 0.7
 
 
 def ink_planes(planes: Planes, dark: Array, options: CleanOptions, width: float, thinnest: float) -> Ink:
     """`width` is that of a usual line, and no line tapers below `thinnest`."""
     solid = solid_areas(planes, dark)
     ridge = _ridge(planes, solid, options)
-    faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, P["faint"], 0.38]))
-    sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.35, P["sure"], 0.75]))
-    routes = trace_routes(ridge, faint, sure, P["gap"] * options.gaps)
+    faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, 0.28, 0.38]))
+    sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.35, 0.5, 0.75]))
+    routes = trace_routes(ridge, faint, sure, WIDEST_BREAK * options.gaps)
     routes = routes.select(_worth_inking(routes, ridge, dark, options))
-    routes = reach_lines(routes, P["reach"] * options.gaps, ridge.shape)
+    routes = reach_lines(routes, FARTHEST_REACH * options.gaps, ridge.shape)
     widths = np.full(len(routes.lines.points), width)
     if options.weight == "natural" and len(routes.lines):
         widths = np.maximum(width * natural_weight(routes, planes), min(thinnest, width))
-    return (*trace_solids(solid), *fit_strokes(routes.lines, widths, P["smooth"], P["wobble"]))
+    return (*trace_solids(solid), *fit_strokes(routes.lines, widths, SMOOTHING, WOBBLE))
 
 
 def natural_weight(routes: Routes, planes: Planes) -> Array:
@@ -39,7 +44,7 @@ def natural_weight(routes: Routes, planes: Planes) -> Array:
     logarithm = sample(planes.weight, lines.positions)
     is_extra = sample(planes.extra, lines.positions) > sample(planes.line, lines.positions)
     logarithm = np.where(is_extra, -0.4, logarithm - np.median(logarithm))
-    weight = np.exp(lines.blur(P["gain"] * logarithm, 4).clip(-0.55, 0.6))
+    weight = np.exp(lines.blur(logarithm, 4).clip(-0.55, 0.6))
     length = lines.lengths[lines.owner]
     to_tip = np.where(routes.loose[lines.owner], np.column_stack([lines.arc, length - lines.arc]), np.inf).min(1)
     tip = np.interp(length, [5, 14], [1, 0.5])  # a dot has no room to taper
@@ -49,11 +54,17 @@ def natural_weight(routes: Routes, planes: Planes) -> Array:
 
 def _ridge(planes: Planes, solid: Array, options: CleanOptions) -> Array:
     extra = 1 if options.hatching else float(np.interp(options.simplify, [0.1, 0.45], [1, 0]))
-    ridge = np.minimum(planes.line + extra * planes.extra, 1) if extra else planes.line.copy()
-    if P["sharp"]:
-        ridge = ridge + P["sharp"] * (ridge - cv2.GaussianBlur(ridge, (0, 0), 1.5))
+    ridge = np.minimum(planes.line + extra * planes.extra, 1) if extra else planes.line
+    ridge = ridge * np.float32(_boldness(ridge))
     ridge[cv2.erode(solid, np.ones((5, 5), np.uint8)) > 0] = 0
     return ridge
+
+
+def _boldness(ridge: Array) -> float:
+    """Amid heavy shading the network is unsure of every line, and the usual thresholds would drop half the drawing."""
+    heights = ridge[ridge > 0.25]
+    usual = (heights.sum() + USUAL_HEIGHT * FEW_PIXELS) / (len(heights) + FEW_PIXELS)
+    return float(np.clip((USUAL_HEIGHT / usual) ** 2, 1, 1.6))
 
 
 def _worth_inking(routes: Routes, ridge: Array, dark: Array, options: CleanOptions) -> Array:
@@ -63,10 +74,20 @@ def _worth_inking(routes: Routes, ridge: Array, dark: Array, options: CleanOptio
     firmness = lines.means(sample(dark, lines.positions)).clip(0, 1)
     loose_ends = routes.loose.sum(1)
     merit = (lines.lengths + 2) * certainty**2 * np.sqrt(firmness)
-    speck = P["speck"] * np.interp(options.specks, [0, 0.5, 1], [0, 1.2, 12])
-    minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, 2 * P["spur"], 6, 16])
-    needed = np.select([loose_ends == 2, loose_ends == 1], [max(speck, minor - 2 * P["spur"]), minor], 0)
+    speck = np.interp(options.specks, [0, 0.5, 1], [0, SPECK, 14])
+    speck = speck * np.where(_is_remote(lines, ridge.shape), REMOTE, 1)
+    minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, 4, 8, 18])
+    needed = np.select([loose_ends == 2, loose_ends == 1], [np.maximum(speck, minor - 4), minor], 0)
     # The edge of the sheet, or of the scanner's glass, shows as a line that hugs the picture's border.
     margin = np.minimum(lines.points, np.array(ridge.shape[::-1]) - lines.points).min(1)
     worth: Array = (merit >= needed) & (lines.means(margin) > BORDER)
     return worth
+
+
+def _is_remote(lines: Polylines, shape: tuple[int, ...]) -> Array:
+    """A dot that was meant lies among lines, while dirt lies anywhere."""
+    near = np.zeros([side // COMPANY + 1 for side in shape], np.uint8)
+    rows, columns = (lines.points[:, 1::-1] // COMPANY).clip(0, np.subtract(near.shape, 1)).astype(np.intp).T
+    is_long = (lines.lengths > COMPANY)[lines.owner]
+    near[rows[is_long], columns[is_long]] = 1
+    return lines.means(cv2.dilate(near, np.ones((3, 3), np.uint8))[rows, columns]) == 0

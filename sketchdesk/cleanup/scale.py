@@ -49,4 +49,4 @@ def _change(probe: Array) -> float:
     blurs = [cv2.GaussianBlur(dark, (0, 0), sigma) for sigma in (1.4, 2.8, 5.6, 11.2)]
     fine, middle, coarse = (np.log2(np.mean((a - b).clip(0) ** 2) + 1e-9) / 2 for a, b in pairwise(blurs))
     coarseness = (middle - fine) + (coarse - middle) / 2
-    return float(2 ** np.clip(-0.7 - 1.7 * coarseness, -1.35, 0.3))
+    return float(2 ** np.clip(-0.54 - 1.7 * coarseness, -1.5, 0.35))

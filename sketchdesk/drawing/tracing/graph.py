@@ -14,7 +14,8 @@ import shapely
 from sketchdesk.drawing.arrays import Array, as_columns, sample
 from sketchdesk.drawing.tracing.skeleton import Skeleton
 
-G = dict(rung=20, rh=0.8, sliver=7, slim=0.35)
+LONGEST_RUNG, FAINT_RUNG = 20, 0.8  # in points, and as a share of a sure ridge's height
+WIDEST_SLIVER, SLIM = 7, 0.35  # in pixels, and as a share of its length
 SPUR = 4  # points; a shorter dead end is an artefact
 LONGEST_TIP = 18  # points for which two lines may run as one before they meet
 FORK = cos(radians(62))  # two branches nearer in direction than this make a V
@@ -112,7 +113,7 @@ def _drop_rungs(nodes: list[Node], ridge: Array, sure: float) -> None:
         for node in nodes
         if len(node.ends) > 2
         for end in node.ends
-        if len(end.points) <= G["rung"] and id(end) < id(end.far)
+        if len(end.points) <= LONGEST_RUNG and id(end) < id(end.far)
     ]
     if not ends:
         return
@@ -120,7 +121,7 @@ def _drop_rungs(nodes: list[Node], ridge: Array, sure: float) -> None:
     heights = sample(ridge, middles).mean(1)
     for index in np.lexsort((middles[:, 1].real, middles[:, 1].imag, heights)).tolist():
         end = ends[index]
-        if heights[index] < G["rh"] * sure and min(len(end.node.ends), len(end.far.node.ends)) > 2:
+        if heights[index] < FAINT_RUNG * sure and min(len(end.node.ends), len(end.far.node.ends)) > 2:
             end.remove()
 
 
@@ -135,7 +136,7 @@ def _close_sliver(node: Node) -> None:
             np.array(end.points)[np.linspace(0, len(end.points) - 1, count).round().astype(int)]
             for end in (first, second)
         )
-        if np.abs(left - right).max() < min(G["sliver"], G["slim"] * count):
+        if np.abs(left - right).max() < min(WIDEST_SLIVER, SLIM * count):
             first.remove()
             second.remove()
             _link(node, other, ((left + right) / 2).tolist())
