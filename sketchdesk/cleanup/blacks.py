@@ -8,7 +8,7 @@ from sketchdesk.drawing.arrays import Array
 
 HINT = 0.1  # the least chance of black that is looked into
 EYE, LARGE, UNBOUNDED = 0.22, 0.5, 0.1  # the mean chance that a small and a large area need, and more if it is open
-DOUBT = 0.45  # the power that lifts a chance
+DOUBT = 0.38  # the power that lifts a chance
 SMALL = 500  # square pixels; up to here an enclosed area is probably an eye, which an inker fills readily
 WALL = 0.45  # a line this high bounds a fill
 SHADED, BARE = 0.4, 0.2  # of a firm line's darkness

@@ -15,11 +15,9 @@ from sketchdesk.drawing.tracing.solids import trace_solids
 from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
 
 BORDER = 2.5
-COMPANY, REMOTE = 16, 6  # a mark with no long line within a cell or two of this size needs this much more merit
 FEW_PIXELS = 4000  # of line; so few say little about a page, and may be only dirt
 USUAL_HEIGHT = 0.64  # of the ridges' pixels, on a page that the network is sure of
-WIDEST_BREAK, FARTHEST_REACH = 14, 18  # from a loose end to another, and to any line, when `gaps` is 1
-SPECK = 2
+WIDEST_BREAK, FARTHEST_REACH = 14, 17  # from a loose end to another, and to any line, when `gaps` is 1
 SMOOTHING, WOBBLE = 1.4, 0.7
 
 
@@ -74,20 +72,10 @@ def _worth_inking(routes: Routes, ridge: Array, dark: Array, options: CleanOptio
     firmness = lines.means(sample(dark, lines.positions)).clip(0, 1)
     loose_ends = routes.loose.sum(1)
     merit = (lines.lengths + 2) * certainty**2 * np.sqrt(firmness)
-    speck = np.interp(options.specks, [0, 0.5, 1], [0, SPECK, 14])
-    speck = speck * np.where(_is_remote(lines, ridge.shape), REMOTE, 1)
+    speck = np.interp(options.specks, [0, 0.5, 1], [0, 3, 14])
     minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, 4, 8, 18])
-    needed = np.select([loose_ends == 2, loose_ends == 1], [np.maximum(speck, minor - 4), minor], 0)
+    needed = np.select([loose_ends == 2, loose_ends == 1], [max(speck, minor - 4), minor], 0)
     # The edge of the sheet, or of the scanner's glass, shows as a line that hugs the picture's border.
     margin = np.minimum(lines.points, np.array(ridge.shape[::-1]) - lines.points).min(1)
     worth: Array = (merit >= needed) & (lines.means(margin) > BORDER)
     return worth
-
-
-def _is_remote(lines: Polylines, shape: tuple[int, ...]) -> Array:
-    """A dot that was meant lies among lines, while dirt lies anywhere."""
-    near = np.zeros([side // COMPANY + 1 for side in shape], np.uint8)
-    rows, columns = (lines.points[:, 1::-1] // COMPANY).clip(0, np.subtract(near.shape, 1)).astype(np.intp).T
-    is_long = (lines.lengths > COMPANY)[lines.owner]
-    near[rows[is_long], columns[is_long]] = 1
-    return lines.means(cv2.dilate(near, np.ones((3, 3), np.uint8))[rows, columns]) == 0
