@@ -57,7 +57,7 @@ class Rough:
 
     def line_width(self, options: CleanOptions) -> float:
         """Of a usual line, in page pixels. Left to itself, it grows with the page and with the rough's own lines."""
-        return options.line_width or max(2.3 / float(np.sqrt(self._scale * 0.85 * scale.probe_scale(self._grey))), 1.7)
+        return options.line_width or max(2.3 / float(np.sqrt(self._scale * 0.85 * scale.probe_scale(self._grey))), 1.5)
 
     def ink(self, options: CleanOptions, cancel: CancelToken, underdrawing: bool = False) -> Ink:
         """The line art, or with `underdrawing` that of the coloured pencil under it."""

@@ -14,7 +14,6 @@ from typing import Any, BinaryIO
 from weakref import WeakKeyDictionary
 from xml.etree import ElementTree
 
-import numpy as np
 from PIL import Image
 
 from sketchdesk.drawing import compose
@@ -25,7 +24,7 @@ from sketchdesk.files import atomic_write
 from sketchdesk.formats import layer_data
 from sketchdesk.formats.archive import opened_archive, read_member
 from sketchdesk.formats.limits import LARGEST_TEXT, check_size
-from sketchdesk.formats.pixels import plain_pixels
+from sketchdesk.formats.pixels import array_of, plain_pixels
 from sketchdesk.formats.raster import flattened, layer_image, png_bytes
 from sketchdesk.formats.svg import NOT_XML
 
@@ -177,7 +176,7 @@ def _decoder() -> Callable[[bytes], Any]:
             pixels_left -= image.width * image.height
             if pixels_left < 0:
                 raise ValueError(f"its layers are over the limit of {2 * MOST_PIXELS:,} pixels in all")
-            return np.asarray(image.convert("RGBA")) if image.has_transparency_data else plain_pixels(image)
+            return array_of(image, "RGBA") if image.has_transparency_data else plain_pixels(image)
 
     return decode
 

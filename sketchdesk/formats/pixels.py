@@ -5,6 +5,7 @@ from PIL import ExifTags, Image, ImageStat
 
 from sketchdesk.drawing.arrays import Array
 
+STRIP = 250_000  # pixels
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own guard lies below A4 at 1200 dpi; `check_size` stands in for it
 
 
@@ -22,7 +23,17 @@ def plain_pixels(image: Image.Image) -> Array:
             return np.invert(np.asarray(layer.getchannel("A"), np.uint8))
         image = Image.new(mode, image.size, "white")
         image.paste(layer, mask=layer)
-    return np.asarray(image if image.mode == mode else image.convert(mode))
+    return array_of(image, mode)
+
+
+def array_of(image: Image.Image, mode: str) -> Array:
+    """In strips: copying a large page at once would treble its memory, and keep the GIL from the window."""
+    pixels = np.empty((image.height, image.width, *[len(mode)] * (mode != "L")), np.uint8)
+    rows = max(STRIP // image.width, 1)
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        pixels[top : top + rows] = strip if strip.mode == mode else strip.convert(mode)
+    return pixels
 
 
 def to_bytes(values: Array) -> Array:

@@ -1,9 +1,11 @@
 """Runs the Train panel's one run in the background, and finds it again after the window was closed or killed."""
 
+import gc
 import shutil
 import time
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, Signal, SignalInstance
@@ -63,6 +65,8 @@ class Training(QObject):
         def work(cancel: CancelToken) -> None:
             from sketchdesk_training.guided.training import carry_out
 
+            import_module("torch._dynamo")  # which the first optimiser would load
+            gc.freeze()  # a collection that walked all of it would stall the pen
             replace(plan, is_finished=False).save()
             carry_out(plan, device, Watcher(self._report, cancel), lambda shown: self._post(self.previewed, shown))
             replace(plan, is_finished=True).save()

@@ -77,7 +77,7 @@ class Watch:
         artist, size = self.artist, min(self.artist.desk.document.size)
 
         def events():
-            for path in scribble(20 * strokes) * size / 500:
+            for path in (scribble(20 * strokes) + 100) * size / 600:
                 for index, place in enumerate(path):
                     yield lambda place=place, index=index: artist.tablet(
                         Type.TabletMove if index else Type.TabletPress, place

@@ -138,7 +138,7 @@ def test_an_underdrawing_is_kept_dropped_or_given_a_layer(pencil):
 
 
 def test_dropping_colour_spares_a_drawing_that_is_all_colour():
-    page = papers()["blue pencil"].astype(np.uint8)
+    page = PAPERS["blue pencil"]
     assert agreement(sketchdesk.clean(page).image(), sketchdesk.clean(page, underdrawing="drop").image()) > 0.99
 
 
