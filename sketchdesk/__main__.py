@@ -1,5 +1,7 @@
 """Opens the window, or runs a command."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 
@@ -51,6 +53,9 @@ def sketchdesk(context: click.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Loading torch makes a million objects. Searching them for garbage, often and again at exit, takes half a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         sketchdesk(arguments, prog_name="sketchdesk")
     except SketchDeskError as error:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.tiles import Planes
+from sketchdesk.cleanup.planes import Planes
 from sketchdesk.drawing.arrays import Array
 
 HINT = 0.1  # the least chance of black that is looked into

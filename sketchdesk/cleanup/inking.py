@@ -5,7 +5,7 @@ import numpy as np
 
 from sketchdesk.cleanup.blacks import solid_areas
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.tiles import Planes
+from sketchdesk.cleanup.planes import Planes
 from sketchdesk.drawing.arrays import Array, sample
 from sketchdesk.drawing.ink import Ink
 from sketchdesk.drawing.polylines import Polylines

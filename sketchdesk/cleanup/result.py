@@ -15,7 +15,6 @@ from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.formats.export import ExportOptions, export
 from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
-from sketchdesk.models.device import choose_device
 from sketchdesk.models.registry import find_model
 
 
@@ -74,7 +73,10 @@ class CleanRequest:
     def check(self) -> None:
         """Fails now for what would fail on every page."""
         find_model(self.options.model, "cleanup")
-        choose_device(self.device)
+        if self.device not in ("auto", "cpu"):
+            from sketchdesk.models.device import choose_device
+
+            choose_device(self.device)
 
     def run(self, scan: Scan, cancel: CancelToken) -> Cleaned:
         options, name = self.options, scan.path or "the image"

@@ -10,7 +10,7 @@ import numpy as np
 from sketchdesk.cleanup import paper, scale
 from sketchdesk.cleanup.inking import ink_planes
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.tiles import Planes, find_lines
+from sketchdesk.cleanup.planes import Planes
 from sketchdesk.cleanup.underdrawing import coloured_share
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.ink import BLACK, Ink, scaling, transformed
@@ -67,6 +67,8 @@ class Rough:
             return ink
         if (page := self.working(options, underdrawing)) is None:
             return ()
+        from sketchdesk.cleanup.tiles import find_lines  # torch takes a second to load, and a refusal should not wait
+
         key = page.dark.shape, options.underdrawing == "keep", version
         planes = self._planes.get(key) or _remember(
             self._planes, key, find_lines(page.dark, model, self.device, cancel)

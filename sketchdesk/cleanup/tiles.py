@@ -1,7 +1,6 @@
 """Runs the network over a page of any size, in tiles whose joins cannot be seen."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, product
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from sketchdesk.cleanup.planes import Planes
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import CancelToken
 from sketchdesk.models.catalogue import Simplifier, load_simplifier
@@ -19,16 +19,6 @@ from sketchdesk.models.line_net import Plane
 TILE = 1024
 SMALLEST_TILE = 256
 GPU_BATCH = 6  # the area that a GPU takes at once, in whole tiles
-
-
-@dataclass(frozen=True)
-class Planes:
-    """The network's answer. All but `weight` run from 0 to 1; see `Plane`."""
-
-    line: Array
-    solid: Array
-    extra: Array
-    weight: Array
 
 
 def find_lines(dark: Array, model: Path, device: str, cancel: CancelToken, tile: int = TILE) -> Planes:

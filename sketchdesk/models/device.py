@@ -1,5 +1,8 @@
 """Which processor a network runs on, and at what precision."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
 import torch
 
 from sketchdesk.errors import SketchDeskError
@@ -19,6 +22,18 @@ def choose_device(name: str = "auto") -> torch.device:
     if chosen not in devices:
         raise SketchDeskError(f"device {name} is not available; choose from auto, {', '.join(devices)}")
     return torch.device(chosen)
+
+
+def share_processor(threads: Callable[[int], int]) -> None:
+    """Limits torch on this thread alone. `threads` is given the usual number.
+
+    torch's setting also becomes that of threads that start later, so a spare thread puts it back.
+    """
+    with ThreadPoolExecutor(1) as spare:
+        usual = spare.submit(torch.get_num_threads).result()
+        if torch.get_num_threads() != (wanted := max(threads(usual), 1)):
+            torch.set_num_threads(wanted)
+            spare.submit(torch.set_num_threads, usual)
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:

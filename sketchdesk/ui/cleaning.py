@@ -90,8 +90,8 @@ class Cleaner(QObject):
             from sketchdesk.cleanup.rough import Rough
             from sketchdesk.models.device import available_devices
 
-            gc.freeze()  # a collection that walks all of torch's objects would stall the pen
             Rough(np.full((64, 64), 255, np.uint8), device="cpu").ink(CleanOptions(), CancelToken())
+            gc.freeze()  # a collection that walks all of torch's objects would stall the pen
             return available_devices()
 
         self._loading.submit(load, self.devices_found.emit)

@@ -16,7 +16,7 @@ from sketchdesk.ui.cleaning import Cleaner
 from sketchdesk.ui.desk import Desk
 
 if TYPE_CHECKING:
-    from sketchdesk.translation.translator import Translation
+    from sketchdesk.translation.translator import Translation, Translator
 
 VARIATIONS = 4
 
@@ -58,9 +58,7 @@ class Translating(QObject):
         self._seen = marks
 
         def work(cancel: CancelToken) -> tuple[list[str], Preview | None]:
-            from sketchdesk.translation.translator import load_translator
-
-            translator, source = load_translator(model), centre_lines(_strokes(marks), 0.2)
+            translator, source = _translator(model), centre_lines(_strokes(marks), 0.2)
             if word:
                 translator.proposer.prepare(word, seed)
             cancel.check()
@@ -131,9 +129,7 @@ class Translating(QObject):
         model = self.model
 
         def guess(_: CancelToken) -> list[str]:
-            from sketchdesk.translation.translator import load_translator
-
-            return load_translator(model).guess(centre_lines(_strokes(marks), 0.2))
+            return _translator(model).guess(centre_lines(_strokes(marks), 0.2))
 
         self.lane.submit(guess, self.guessed.emit)
 
@@ -141,6 +137,14 @@ class Translating(QObject):
         self.lane.cancel()
         self.preview = None
         self.shown.emit(0)
+
+
+def _translator(model: str) -> "Translator":
+    from sketchdesk.models.device import share_processor
+    from sketchdesk.translation.translator import load_translator
+
+    share_processor(lambda usual: usual // 2)  # torch's threads wait on each other when the canvas takes a core
+    return load_translator(model)
 
 
 def _strokes(marks: Ink) -> list[Stroke]:

@@ -15,9 +15,9 @@ import torch
 
 from sketchdesk.cleanup.inking import ink_planes
 from sketchdesk.cleanup.options import CleanOptions
+from sketchdesk.cleanup.planes import Planes
 from sketchdesk.cleanup.result import Cleaned, CleanRequest
 from sketchdesk.cleanup.rough import THINNEST, Rough
-from sketchdesk.cleanup.tiles import Planes
 from sketchdesk.drawing.document import Document, Layer
 from sketchdesk.drawing.ink import transformed
 from sketchdesk.models.card import ModelCard, read_card

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-import torch
 from PIL import Image
 
 from sketchdesk.models.card import read_card
+from sketchdesk.models.device import share_processor
 from sketchdesk.models.shelf import shelve
 from sketchdesk_training.cleanup.pipeline import train_cleanup
 from sketchdesk_training.cycle_gan.pipeline import train_translation
@@ -43,11 +43,7 @@ def carry_out(plan: Plan, device: str, watcher: Watcher, show: Callable[[list[Im
     resume = Job(plan.folder).has_begun
     budget = Budget(minutes=plan.minutes) if plan.is_finished or not resume else Budget()
     job = Job(plan.folder, budget, plan.preset, resume=resume, device=device, watcher=Watcher(report, watcher.cancel))
-    threads = torch.get_num_threads()
-    torch.set_num_threads(max(threads - 1, 1))  # the pen needs a core of its own
-    try:
-        model = conduct(job, train)
-        shelve(model, plan.name)
-        show(preview()(model))
-    finally:
-        torch.set_num_threads(threads)
+    share_processor(lambda usual: usual - 1)  # the pen needs a core of its own
+    model = conduct(job, train)
+    shelve(model, plan.name)
+    show(preview()(model))
