@@ -165,7 +165,7 @@ def _translating(watch, pages):
     artist.do("blank")
     window.tabs.setCurrentIndex(1)
     artist.wait()
-    window.translate_panel.word.setCurrentText("cup")
+    window.translate_panel.word.setCurrentText("coffee cup")
     watch.shown("choose a word", window.translate_panel.translate.click, [window.translating.lane])
     for number, path in enumerate(BUCKET, 1):
         for index, place in enumerate(2 * np.array(path)):
