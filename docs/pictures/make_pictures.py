@@ -20,16 +20,18 @@ HERE = Path(__file__).parent
 sys.path.append(str(HERE.parents[1] / "tests"))
 
 from artist import Artist  # noqa: E402
-from helpers import BUCKET  # noqa: E402
 
 with Image.open(SAMPLE_PAGE) as rough:
     both = Image.fromarray(np.hstack([rough, sketchdesk.clean(rough).image().convert("RGB")]))
 both.reduce(2).quantize(64).save(HERE / "before-after.png", optimize=True)
 
-(cup,) = sketchdesk.translate(BUCKET, "cup").drawings
-write_animation(
-    HERE / "playback.gif", Playback(Polylines.of([np.array(line, float) for line in BUCKET]), Polylines.of(cup))
-)
+around, over = np.linspace(0, 2 * np.pi, 30), np.linspace(np.pi, 0, 16)
+rim = np.column_stack([200 + 100 * np.cos(around), 120 + 20 * np.sin(around)])
+base = np.column_stack([200 + 75 * np.cos(over), 310 + 16 * np.sin(over)])
+handle = np.column_stack([200 + 98 * np.cos(over), 116 - 95 * np.sin(over)])
+bucket = [rim, np.vstack([(100, 120), base, (300, 120)]), handle]
+(plant,) = sketchdesk.translate(bucket, "house plant").drawings
+write_animation(HERE / "playback.gif", Playback(Polylines.of(bucket), Polylines.of(plant)))
 
 with tempfile.TemporaryDirectory() as os.environ["SKETCHDESK_HOME"]:
     application, artist = QApplication(), Artist(Window())
