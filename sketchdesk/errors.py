@@ -1,6 +1,11 @@
 """The ways in which a job ends without a result."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# As torch, OpenCV and the system's loader say it.
+OUT_OF_MEMORY = ("out of memory", "can't allocate", "not enough memory", "Insufficient memory", "failed to map segment")
 
 
 class SketchDeskError(Exception):
@@ -21,3 +26,14 @@ class CancelToken(threading.Event):
     def check(self) -> None:
         if self.is_set():
             raise Cancelled
+
+
+@contextmanager
+def if_out_of_memory(message: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        is_native = not isinstance(error, SketchDeskError) and any(phrase in str(error) for phrase in OUT_OF_MEMORY)
+        if isinstance(error, MemoryError) or is_native:
+            raise SketchDeskError(message) from error
+        raise

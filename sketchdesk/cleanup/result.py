@@ -11,7 +11,7 @@ from sketchdesk.cleanup.page_finder import straightened
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.document import FADED, Cleaning, Document, Layer
 from sketchdesk.drawing.ink import Ink
-from sketchdesk.errors import CancelToken, SketchDeskError
+from sketchdesk.errors import CancelToken, SketchDeskError, if_out_of_memory
 from sketchdesk.formats.export import ExportOptions, export
 from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
@@ -86,12 +86,10 @@ class CleanRequest:
             if not scan.dpi:
                 raise SketchDeskError(f"{name}: states no resolution, so give the line width in pixels")
             options = replace(options, line_width=self.line_width_mm * scan.dpi[0] / 25.4)
-        try:
+        with if_out_of_memory(f"{name}: there is not enough memory to clean it"):
             rough = Rough(scan.pixels, device=self.device)
             ink = rough.ink(options, cancel)
             under = rough.ink(options, cancel, underdrawing=True) if options.underdrawing == "layer" else ()
-        except MemoryError as error:
-            raise SketchDeskError(f"{name}: there is not enough memory to clean it") from error
         (source,) = scan.document().layers
         layers = (
             replace(source, opacity=FADED),

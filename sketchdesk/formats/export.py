@@ -8,7 +8,7 @@ import cv2
 
 from sketchdesk.drawing.document import Document, Layer
 from sketchdesk.drawing.ink import scaling, transformed
-from sketchdesk.errors import SketchDeskError
+from sketchdesk.errors import SketchDeskError, if_out_of_memory
 from sketchdesk.files import atomic_write, same_file
 from sketchdesk.formats import openraster, pdf, psd, raster, svg
 from sketchdesk.formats.limits import check_size
@@ -43,7 +43,7 @@ def export(
     if kind not in ("psd", "ora"):
         document = document.finished()
     try:
-        with atomic_write(path) as stream:
+        with if_out_of_memory(f"{path}: there is not enough memory to write it"), atomic_write(path) as stream:
             match kind:
                 case "svg":
                     stream.write(svg.svg_bytes(document, options.centre_lines))

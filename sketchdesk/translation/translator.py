@@ -73,6 +73,9 @@ class Translator:
 
         points, reach = dense(inner), NEAR * float(np.interp(freedom, [0, 0.5, 1], [1.9, 1.25, 0.6]))
         results = [splice(points, fit.lines, reach) for fit in fits]
+        # The artist's lines can spoil every proposal, as a square's sides do a circle, so a few are also tried whole.
+        results += [splice(points, fit.lines, reach / 4) for fit in fits[: len(fits) // 5]]
+        fits += fits[: len(fits) // 5]
         merit = np.array(
             [
                 result.share_kept + STEADINESS * (before is not None and fit.index == before.index)

@@ -68,7 +68,7 @@ def test_the_command_makes_a_model_that_cleans(command, lines, rough, tmp_path):
     assert (
         card.data.startswith("3 clean drawings") and card.credits.startswith("Me") and str(tmp_path) not in card.command
     )
-    assert json.loads((tmp_path / "run" / "metrics.jsonl").read_text())["loss"] > 0
+    assert json.loads((tmp_path / "run" / "metrics.jsonl").read_text().splitlines()[-1])["loss"] > 0
     assert agreement(sketchdesk.clean(face(), model="run").image(), sketchdesk.clean(face()).image()) > 0.9
 
     assert "--resume" in command("train", "cleanup", "--lines", lines, "-o", "run")[2]

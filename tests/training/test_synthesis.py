@@ -25,7 +25,7 @@ def library(tmp_path_factory):
 @pytest.mark.parametrize("as_published", [False, True])
 def test_pages_are_seeded_and_their_targets_lie_on_the_pencil(library, as_published):
     synthesiser = Synthesiser(library, as_published=as_published)
-    pages = [synthesiser.page(seed) for seed in range(40)]
+    pages = [synthesiser.page(seed) for seed in range(80)]
     assert np.array_equal(pages[3].rough, synthesiser.page(3).rough)
     contrasts = []
     for page in pages:
@@ -43,7 +43,7 @@ def test_raster_and_svg_art_vectorise_alike(tmp_path):
     )
     drawn([stroke([(50, 50), (350, 50), (350, 350)], 3)]).save(tmp_path / "a.png")
     for name in ("a.svg", "a.png"):
-        art = Library([vectorise(tmp_path / name, tmp_path)])[0]
+        art = Library([vectorise(tmp_path / name, name, tmp_path)])[0]
         assert art.spans.lengths / art.extent == pytest.approx([1, 1], abs=0.02)
 
 
