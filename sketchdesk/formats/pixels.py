@@ -32,7 +32,7 @@ def array_of(image: Image.Image, mode: str) -> Array:
     rows = max(STRIP // image.width, 1)
     for top in range(0, image.height, rows):
         strip = image.crop((0, top, image.width, min(top + rows, image.height)))
-        pixels[top : top + rows] = strip if strip.mode == mode else strip.convert(mode)
+        pixels[top : top + rows] = np.asarray(strip if strip.mode == mode else strip.convert(mode))
     return pixels
 
 

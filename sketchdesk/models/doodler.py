@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sketchdesk.drawing.stroke5 import Pen
+from sketchdesk.models.layers import embedding
 from sketchdesk.models.recogniser import Recogniser
 
 GRID = 64
@@ -27,7 +28,7 @@ class _Block(nn.Module):
     def __init__(self, width: int, words: int) -> None:
         super().__init__()
         self.heads = width // 32
-        self.word = nn.Embedding(words, width)
+        self.word = embedding(words, width)
         self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width, bias=False))
         self.merge = nn.Linear(width, width, bias=False)
         self.think = nn.Sequential(
@@ -54,7 +55,7 @@ class _Axis(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.mix = nn.Linear(width, width)
-        self.pen = nn.Embedding(len(Pen), width)
+        self.pen = embedding(len(Pen), width)
         self.head = nn.Linear(width, 3 * GRID - 1)
 
     def forward(self, features: Tensor, pen: Tensor, previous: Tensor) -> Tensor:
@@ -73,7 +74,7 @@ class Doodler(nn.Module):
         self.words, self.points = list(words), points
         self.picker = Recogniser(words, **picker)  # type: ignore[arg-type]
         self.read = nn.Linear(6 * 2 * WAVES, width)
-        self.pen, self.place = nn.Embedding(len(Pen), width), nn.Embedding(points + 1, width)
+        self.pen, self.place = embedding(len(Pen), width), embedding(points + 1, width)
         self.blocks = nn.ModuleList(_Block(width, len(words)) for _ in range(layers))
         self.norm = nn.LayerNorm(width)
         self.head = nn.Linear(width, len(Pen))

@@ -11,6 +11,11 @@ def convolution(before: int, after: int, stride: int = 1, size: int = 3) -> nn.S
     return nn.Sequential(layer, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
+def embedding(count: int, width: int) -> nn.Embedding:
+    """Zero until `randomise`. torch's own start, on the meta device, would load its compiler and cost over a second."""
+    return nn.Embedding(count, width, _weight=torch.zeros(count, width))
+
+
 def instance_norm(features: Tensor) -> Tensor:
     """As a batch norm of each sample, which unlike torch's own keeps the channels-last layout, and is twice as fast."""
     return torch.cat([torch.batch_norm(one, None, None, None, None, True, 0, 1e-5, True) for one in features.split(1)])

@@ -18,9 +18,9 @@ from sketchdesk.translation.recognition import recognise
 
 DRAWN, CLEAREST = 256, 64  # drawings of a word that are generated, and those of them that are used
 TEMPERATURE = 0.7
-PROPOSALS = 16
+PROPOSALS = 12
 STEADINESS = 0.08  # merit that the last result's shape gets for staying
-GAN_SAMPLES = 64
+GAN_SAMPLES, GAN_PROPOSALS = 64, 8
 
 
 class Proposer(Protocol):
@@ -103,7 +103,7 @@ class GanProposer:
         ]
         best = sorted(
             fits, key=lambda fit: -fit.merit - STEADINESS * (earlier is not None and fit.index == earlier.index)
-        )[: PROPOSALS // 2]
+        )[:GAN_PROPOSALS]
         return [replace(fit, lines=rounded(fit.lines)) for fit in best]
 
 

@@ -30,9 +30,8 @@ def splice(source: Polylines, drawn: Polylines, reach: float) -> Spliced:
     """`source` must be `dense`."""
     drawn = dense(drawn)
     gaps = np.abs(source.positions.astype(np.complex64)[:, None] - drawn.positions.astype(np.complex64))
-    parallel = np.abs(
-        (source.tangents(2).astype(np.complex64)[:, None] * drawn.tangents(2).astype(np.complex64).conj()).real
-    )
+    ours, theirs = (as_columns(lines.tangents(2)).astype(np.float32) for lines in (source, drawn))
+    parallel = np.abs(ours @ theirs.T)
     is_dot = (source.lengths < 3 * STEP)[source.owner]
     gaps += np.float32(reach) * np.where(is_dot[:, None], 0, np.maximum(0.75 - parallel, 0))
     # A point serves if it is the nearest to some generated one. That spares stubs of lines that only leave from there.

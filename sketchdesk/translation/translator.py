@@ -22,7 +22,7 @@ from sketchdesk.translation.normal import NEAR, Frame, simplified
 from sketchdesk.translation.proposers import STEADINESS, DoodleProposer, GanProposer, Proposer
 from sketchdesk.translation.recognition import recognise
 from sketchdesk.translation.splicing import dense, splice
-from sketchdesk.translation.words import DEFAULT_MODEL, find_word
+from sketchdesk.translation.words import DEFAULT_MODEL, VARIATIONS, find_word
 
 DOT_SIZE = 100  # of the drawing that a single dot becomes, in its own units
 SEAM = 0.012  # merit lost for each place where one of the artist's lines is cut
@@ -88,7 +88,7 @@ class Translator:
             merit += 0.2 * 5 ** (2 * freedom - 1) * clarity
 
         translations = []
-        for place in np.argsort(-merit, kind="stable"):
+        for place in np.argsort(-merit, kind="stable")[:VARIATIONS]:
             kept, added = results[place].kept.copy(), frame.leave(simplified(results[place].added, 0.0015))
             kept[:, 0] = main[kept[:, 0].astype(np.intp)]
             lines = Polylines.of([*source.cut(kept).split(), *added.split()])

@@ -8,6 +8,7 @@ from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.card import read_card
 from sketchdesk.models.registry import find_model
 
+VARIATIONS = 4
 DEFAULT_MODEL = "doodles"
 
 

@@ -18,8 +18,6 @@ from sketchdesk.ui.desk import Desk
 if TYPE_CHECKING:
     from sketchdesk.translation.translator import Translation, Translator
 
-VARIATIONS = 4
-
 
 @dataclass(frozen=True)
 class Preview:
@@ -64,7 +62,7 @@ class Translating(QObject):
             cancel.check()
             if not (word and layer and len(source)):
                 return translator.guess(source), None
-            variations = translator.translate(source, word, freedom, seed, earlier)[:VARIATIONS]
+            variations = translator.translate(source, word, freedom, seed, earlier)
             return translator.guess(source), Preview(
                 layer.id, marks, variations, [Playback(source, each.lines) for each in variations]
             )

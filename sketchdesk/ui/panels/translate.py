@@ -10,13 +10,13 @@ from sketchdesk.drawing.playback import Playback
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats.animation import write_animation
 from sketchdesk.models.registry import models_for
-from sketchdesk.translation.words import find_word, words_of
+from sketchdesk.translation.words import VARIATIONS, find_word, words_of
 from sketchdesk.ui.canvas.canvas import Canvas
 from sketchdesk.ui.files import Files
 from sketchdesk.ui.images import qt_transform
 from sketchdesk.ui.panels.player import Player, Tracing, frame_within
 from sketchdesk.ui.theme import ACCENT
-from sketchdesk.ui.translating import VARIATIONS, Translating
+from sketchdesk.ui.translating import Translating
 from sketchdesk.ui.widgets import Choice, Slider, button, note, row, small_button, tick_box
 
 THUMBNAIL = 44
