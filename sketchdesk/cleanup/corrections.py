@@ -102,8 +102,7 @@ def _follows(line: Polylines, under: Array, path: shapely.LineString, radius: fl
 
 def _keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions, cancel: CancelToken) -> Ink:
     """Darkens what lies under the brush and has no ink yet, and asks the network again about just that."""
-    page = rough.working(replace(options, simplify=min(options.simplify, 0.5)))
-    assert page is not None
+    page = rough.seen(replace(options, simplify=min(options.simplify, 0.5)))
     to_working, radius = cv2.invertAffineTransform(page.to_page), correction.radius * page.zoom
     box = np.clip(
         box_around(move(correction.points, to_working), radius + CONTEXT), 0, page.dark.shape[::-1] * 2

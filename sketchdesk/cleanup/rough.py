@@ -80,6 +80,12 @@ class Rough:
             ink = tuple(replace(mark, colour=page.colour) for mark in ink)
         return _remember(self._ink, (options, version), ink)
 
+    def seen(self, options: CleanOptions) -> Working:
+        """The drawing itself, which unlike an underdrawing is always there."""
+        page = self.working(options)
+        assert page is not None
+        return page
+
     def working(self, options: CleanOptions, underdrawing: bool = False) -> Working | None:
         """None if an underdrawing is asked for and there is none."""
         # Simplifying is mostly standing further back. The steps let small moves of a slider reuse the network's answer.

@@ -21,6 +21,10 @@ PICTURE_SUFFIXES = (
 )
 
 
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURE_SUFFIXES
+
+
 def named_format(path: Path) -> str | None:
     suffix = path.suffix.lower().removeprefix(".")
     return suffix if suffix in FORMATS else SYNONYMS.get(suffix)

@@ -17,7 +17,7 @@ from sketchdesk.drawing.document import Document, Dpi, Layer, Picture
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats import openraster, pdf, psd
 from sketchdesk.formats.limits import MOST_PAGES, check_size
-from sketchdesk.formats.names import PICTURE_SUFFIXES
+from sketchdesk.formats.names import is_picture
 from sketchdesk.formats.pixels import plain_pixels, to_bytes
 from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.svg_picture import rasterise_svg
@@ -107,13 +107,10 @@ def scan_of_array(array: Array) -> Scan:
     return scan_of_image(Image.fromarray(to_bytes(array)))
 
 
-def images_in(folder: Path, recursive: bool = False) -> list[Path]:
+def images_in(folder: Path) -> list[Path]:
     """Hidden files are left out: macOS leaves a `._` twin beside each picture on shared disks."""
     with _explained(folder):
-        paths = folder.rglob("*") if recursive else folder.iterdir()
-        return sorted(
-            path for path in paths if path.suffix.lower() in PICTURE_SUFFIXES and path.name[0] != "." and path.is_file()
-        )
+        return sorted(path for path in folder.iterdir() if is_picture(path) and path.name[0] != "." and path.is_file())
 
 
 @contextmanager

@@ -12,10 +12,11 @@ from sketchdesk.drawing.ink import Stroke
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.errors import SketchDeskError
+from sketchdesk.formats.names import is_picture
 from sketchdesk.formats.stroke_files import read_sketches, stem_of, stroke_files_in, stroke_suffix
 from sketchdesk.translation.normal import normalised
 from sketchdesk_training.cache import Arrays, cached, recall
-from sketchdesk_training.folders import is_picture, usable_files
+from sketchdesk_training.folders import usable_files
 from sketchdesk_training.loop.events import Watcher
 from sketchdesk_training.synthesis.library import traced
 

@@ -6,14 +6,10 @@ from pathlib import Path
 
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.files import read_bytes
-from sketchdesk.formats.names import PICTURE_SUFFIXES
+from sketchdesk.formats.names import is_picture
 from sketchdesk_training.loop.events import Watcher
 
 Files = dict[Path, str]  # each with a digest of its content, which names what is cached for it
-
-
-def is_picture(path: Path) -> bool:
-    return path.suffix.lower() in PICTURE_SUFFIXES
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -1,6 +1,6 @@
 """Turns an artist's folders into sources of training pages. Every slow result is cached in the run's folder."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from sketchdesk.cleanup.options import CleanOptions
@@ -38,13 +38,13 @@ class Folders:
 class Material:
     library: Library
     description: str
-    roughs: Files = field(default_factory=dict)  # those that could be read
-    papers: list[Array] = field(default_factory=list)
-    pairs: StoredPages | None = None
-    held_out_pairs: StoredPages | None = None
+    roughs: Files  # those that could be read
+    papers: list[Array]
+    pairs: StoredPages | None
+    held_out_pairs: StoredPages | None
 
 
-def gather(folders: Folders, cache: Path, watcher: Watcher, motifs: int | None = None) -> Material:
+def gather(folders: Folders, cache: Path, watcher: Watcher) -> Material:
     inks, roughs = folders.inks, folders.roughs
     if inks:
         art = watcher.usable("Tracing", list(inks), lambda path: vectorise(path, inks[path], cache))
@@ -57,7 +57,7 @@ def gather(folders: Folders, cache: Path, watcher: Watcher, motifs: int | None =
         raise SketchDeskError(
             f"{next(iter(inks or folders.roughs)).parent}: none of its images has lines to learn from"
         )
-    count = min(max(len(art), FEWEST_MOTIFS), MOST_MOTIFS) if motifs is None else motifs
+    count = min(max(len(art), FEWEST_MOTIFS), MOST_MOTIFS)
     generated = [generate(index, cache) for index in watcher.each("Drawing practice pages", range(count))]
     # However few the artist's drawings are, they make half of the pages.
     own = list(art.values()) * max(round(count / len(art)), 1)
@@ -100,6 +100,5 @@ def real_textures(roughs: Files, cache: Path, watcher: Watcher) -> StoredPages:
 def first_ink(path: Path) -> Ink:
     """At twice the working size, as art that is traced from clean pictures roughly is."""
     rough, options = Rough(read_scan(path).pixels, device="cpu"), CleanOptions()
-    working = rough.working(options)
-    assert working
+    working = rough.seen(options)
     return transformed(rough.ink(options, CancelToken()), scaling(2 * working.zoom, 2 * working.zoom))

@@ -23,7 +23,8 @@ from sketchdesk_training.synthesis import targets
 from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.library import traced
 
-SIMPLIFY = (0.5, 0.35, 0.65)  # a page is seen at the size that the cleaner would choose, and at one on either side
+# A page is seen at the size that the cleaner would choose, and at one on either side.
+VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.35, 0.65)]
 MOST_PAGES = 20  # from one rough at one size
 HAND_ERROR = 1.2  # pixels by which an ink usually misses its rough
 
@@ -44,22 +45,16 @@ def matched_by_name(roughs: Files, inks: Files) -> dict[Path, Path]:
 
 def rough_pages(path: Path) -> Arrays:
     """With empty targets."""
-    return packed(_pages(_seen(Rough(read_scan(path).pixels), SIMPLIFY[0]), ()))
+    return packed(_pages(Rough(read_scan(path).pixels).seen(VIEWS[0]), ()))
 
 
 def paired_pages(path: Path, ink_path: Path) -> Arrays:
     scan, (ink, size) = read_scan(path), traced(ink_path)
     across, down = np.divide(scan.size, size)
     rough, ink = Rough(scan.pixels), transformed(ink, scaling(across, down))
-    if abs(across / down - 1) > 0.02 or not _lies_on(ink, _seen(rough, SIMPLIFY[0])):
+    if abs(across / down - 1) > 0.02 or not _lies_on(ink, rough.seen(VIEWS[0])):
         raise SketchDeskError(f"{path}: as a pair, since its lines do not lie under those of {ink_path}")
-    return packed(page for simplify in SIMPLIFY for page in _pages(_seen(rough, simplify), ink))
-
-
-def _seen(rough: Rough, simplify: float) -> Working:
-    working = rough.working(CleanOptions(simplify))
-    assert working
-    return working
+    return packed(page for view in VIEWS for page in _pages(rough.seen(view), ink))
 
 
 def _in_working(ink: Ink, working: Working) -> tuple[Polylines, Polylines]:

@@ -13,10 +13,11 @@ from sketchdesk.cleanup.rough import Rough
 from sketchdesk.cleanup.scale import resized
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import CancelToken, SketchDeskError
+from sketchdesk.formats.names import is_picture
 from sketchdesk.formats.scan import read_scan, scan_of_array
 from sketchdesk.translation.translator import load_translator
 from sketchdesk_training.corpus import drawings_in, is_drawing, word_of
-from sketchdesk_training.folders import files_in, is_picture
+from sketchdesk_training.folders import files_in
 from sketchdesk_training.guided import pictures
 from sketchdesk_training.guided.plan import Plan
 
@@ -49,8 +50,7 @@ def _cleaning(path: Path, plan: Plan) -> Preview:
 
 
 def _busiest_part(pixels: Array) -> Array:
-    working = Rough(pixels).working(CleanOptions())
-    assert working
+    working = Rough(pixels).seen(CleanOptions())
     marks = cv2.blur(working.dark.clip(0.2, 1), (DETAIL, DETAIL), borderType=cv2.BORDER_CONSTANT)
     y, x = (max(int(middle) - DETAIL // 2, 0) for middle in np.unravel_index(marks.argmax(), marks.shape))
     return resized(pixels, working.zoom)[y : y + DETAIL, x : x + DETAIL]

@@ -30,10 +30,7 @@ class Notice:
 class Validated:
     """The stage's model file holds its best weights so far."""
 
-    stage: str
     model: Path
-    step: int
-    metrics: dict[str, float]
 
 
 Event = Progress | Notice | Validated

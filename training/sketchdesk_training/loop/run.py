@@ -159,7 +159,7 @@ class _Run:
                     print(json.dumps(spent | means | scores), file=log)
             except OSError as error:
                 raise WriteError(f"{job.metrics}: cannot be written: {error.strerror}") from error
-            job.watcher.report(Validated(job.stage, job.model, position.step, means | scores))
+            job.watcher.report(Validated(job.model))
         self._recent = []
 
 

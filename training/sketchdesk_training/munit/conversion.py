@@ -1,5 +1,6 @@
 """Gives synthetic pages a sampled real texture, and keeps only those whose lines stayed on their targets."""
 
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -36,7 +37,7 @@ def convert_pages(model: Path, synthetic: Source, count: int, job: Job) -> Store
         return packed(pages)
 
     files = job.watcher.each("Converting textures", range(-(-count // PAGES_PER_FILE)))
-    return StoredPages([cached(job.cache, f"textured-{file}", lambda file=file: convert(file)) for file in files])  # type: ignore[misc]
+    return StoredPages([cached(job.cache, f"textured-{file}", partial(convert, file)) for file in files])
 
 
 @torch.inference_mode()
