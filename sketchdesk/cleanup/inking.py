@@ -1,81 +1,102 @@
-"""Turns the network's planes into strokes and solids. Lengths are in working pixels."""
+"""Fits marks to the picture that the network drew: strokes to its lines, and filled shapes to the rest.
+
+Lengths are in working pixels.
+"""
+
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.blacks import solid_areas
+from sketchdesk.cleanup.hatching import hatching_lines
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.planes import Planes
 from sketchdesk.drawing.arrays import Array, sample
-from sketchdesk.drawing.ink import Ink
+from sketchdesk.drawing.ink import Ink, Solid
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.tracing.gaps import reach_lines
 from sketchdesk.drawing.tracing.routes import Routes
 from sketchdesk.drawing.tracing.solids import trace_solids
 from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
+from sketchdesk.drawing.tracing.widths import measured
 
 BORDER = 2.5
-FEW_PIXELS = 4000  # of line; so few say little about a page, and may be only dirt
-USUAL_HEIGHT = 0.64  # of the ridges' pixels, on a page that the network is sure of
-WIDEST_BREAK, FARTHEST_REACH = 14, 17  # from a loose end to another, and to any line, when `gaps` is 1
-SMOOTHING, WOBBLE = 1.4, 0.7
+WIDEST_BREAK, FARTHEST_REACH = 20, 20  # from a loose end to another, and to any line, when `gaps` is 1
+SMOOTHING, WOBBLE = 1.4, 0.6
+USUAL_WIDTH = 2.2  # on a page with no lines to measure
+HATCHING_WEIGHT = 0.55  # of a usual line
+FAINT, SURE = 0.24, 0.45
+SOLID = 0.35
+MINOR = 2.5
 
 
-def ink_planes(planes: Planes, dark: Array, options: CleanOptions, width: float, thinnest: float) -> Ink:
-    """`width` is that of a usual line, and no line tapers below `thinnest`."""
-    solid = solid_areas(planes, dark)
-    ridge = _ridge(planes, solid, options)
-    faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, 0.28, 0.38]))
-    sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.35, 0.5, 0.75]))
-    routes = trace_routes(ridge, faint, sure, WIDEST_BREAK * options.gaps)
-    routes = routes.select(_worth_inking(routes, ridge, dark, options))
-    routes = reach_lines(routes, FARTHEST_REACH * options.gaps, ridge.shape)
-    widths = np.full(len(routes.lines.points), width)
-    if options.weight == "natural" and len(routes.lines):
-        widths = np.maximum(width * natural_weight(routes, planes), min(thinnest, width))
-    return (*trace_solids(solid), *fit_strokes(routes.lines, widths, SMOOTHING, WOBBLE))
+@dataclass(frozen=True, eq=False)
+class Fitting:
+    """The marks of a page, before the artist has chosen their weight."""
+
+    lines: Polylines  # x, y and width
+    hatching: Polylines
+    solids: list[Solid]
+
+    @property
+    def usual_width(self) -> float:
+        return float(np.median(self.lines.points[:, 2])) if len(self.lines) else USUAL_WIDTH
+
+    def marks(self, width: float, thinnest: float, is_uniform: bool) -> Ink:
+        """`width` is that of a usual line, and no line tapers below `thinnest`."""
+        weights = np.append(self.lines.points[:, 2] / self.usual_width, HATCHING_WEIGHT * self.hatching.points[:, 2])
+        widths = np.full(len(weights), width) if is_uniform else np.maximum(width * weights, min(thinnest, width))
+        points = np.concatenate([self.lines.points, self.hatching.points])[:, :2]
+        lines = Polylines(points, np.append(self.lines.counts, self.hatching.counts))
+        return (*self.solids, *fit_strokes(lines, widths, SMOOTHING, WOBBLE))
 
 
-def natural_weight(routes: Routes, planes: Planes) -> Array:
-    """Heavier where the artist pressed, and tapering to each loose end. A usual line has 1."""
+def fit_marks(planes: Planes, options: CleanOptions) -> Fitting:
+    faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, FAINT, 0.38]))
+    sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.3, SURE, 0.75]))
+    blacks = (np.minimum(planes.solid * (0.5 / SOLID), planes.ink) > 0.5).view(np.uint8)
+    routes = trace_routes(planes.line, faint, sure, WIDEST_BREAK * options.gaps)
+    if len(routes.lines):
+        routes = Routes(measured(routes.lines, planes.ink, blacks), routes.loose)
+    else:
+        routes = Routes(Polylines.of([], 3), routes.loose)
+    shapes = _shapes(planes.ink, blacks, routes.lines)
+    routes = routes.select(_worth_inking(routes, planes, shapes, options))
+    routes = reach_lines(routes, FARTHEST_REACH * options.gaps, blacks.shape)
+    smallest = float(np.interp(options.specks, [0, 0.5, 1], [1, 4, 40]))
+    return Fitting(routes.lines, hatching_lines(planes, options), trace_solids(shapes, smallest, 1))
+
+
+def _shapes(ink: Array, blacks: Array, lines: Polylines) -> Array:
+    """The picture, only where it is a black or where the strokes leave some of it out."""
+    bare = cv2.threshold(ink, 0.62, 1, cv2.THRESH_BINARY)[1].astype(np.uint8)
+    _erase(bare, lines)
+    missed = cv2.morphologyEx(bare, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    zone = cv2.dilate(blacks | missed, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
+    return np.asarray(np.minimum(ink, cv2.blur(zone * np.uint8(255), (3, 3)) * np.float32(1 / 255)))
+
+
+def _erase(mask: Array, lines: Polylines) -> None:
+    """Clears the pixels under each line, and a little beyond."""
+    x, y = np.clip(lines.points[:, :2], 0, np.array(mask.shape[::-1]) - 1).astype(np.intp).T
+    reach = np.rint(lines.points[:, 2] / 2 + 0.9).astype(np.intp)
+    for radius in np.unique(reach).tolist():
+        down, across = np.nonzero(np.hypot(*np.ogrid[-radius : radius + 1, -radius : radius + 1]) <= radius + 0.3)
+        rows, columns = y[reach == radius, None] + down - radius, x[reach == radius, None] + across - radius
+        mask[rows.clip(0, mask.shape[0] - 1), columns.clip(0, mask.shape[1] - 1)] = 0
+
+
+def _worth_inking(routes: Routes, planes: Planes, shapes: Array, options: CleanOptions) -> Array:
+    """A line with a loose end must be long, bold or certain. One that joins two others holds the drawing together."""
     lines = routes.lines
-    logarithm = sample(planes.weight, lines.positions)
-    is_extra = sample(planes.extra, lines.positions) > sample(planes.line, lines.positions)
-    logarithm = np.where(is_extra, -0.4, logarithm - np.median(logarithm))
-    weight = np.exp(lines.blur(logarithm, 4).clip(-0.55, 0.6))
-    length = lines.lengths[lines.owner]
-    to_tip = np.where(routes.loose[lines.owner], np.column_stack([lines.arc, length - lines.arc]), np.inf).min(1)
-    tip = np.interp(length, [5, 14], [1, 0.5])  # a dot has no room to taper
-    tapered: Array = weight * (1 - (1 - tip) * (1 - np.minimum(to_tip / np.minimum(length / 2.5 + 1e-6, 14), 1)) ** 2)
-    return tapered
-
-
-def _ridge(planes: Planes, solid: Array, options: CleanOptions) -> Array:
-    extra = 1 if options.hatching else float(np.interp(options.simplify, [0.1, 0.45], [1, 0]))
-    ridge = np.minimum(planes.line + extra * planes.extra, 1) if extra else planes.line
-    ridge = ridge * np.float32(_boldness(ridge))
-    ridge[cv2.erode(solid, np.ones((5, 5), np.uint8)) > 0] = 0
-    return ridge
-
-
-def _boldness(ridge: Array) -> float:
-    """Amid heavy shading the network is unsure of every line, and the usual thresholds would drop half the drawing."""
-    heights = ridge[ridge > 0.25]
-    usual = (heights.sum() + USUAL_HEIGHT * FEW_PIXELS) / (len(heights) + FEW_PIXELS)
-    return float(np.clip((USUAL_HEIGHT / usual) ** 2, 1, 1.6))
-
-
-def _worth_inking(routes: Routes, ridge: Array, dark: Array, options: CleanOptions) -> Array:
-    """A line with a loose end must be long, dark or certain. One that joins two others holds the drawing together."""
-    lines: Polylines = routes.lines
-    certainty = lines.means(sample(ridge, lines.positions))
-    firmness = lines.means(sample(dark, lines.positions)).clip(0, 1)
+    certainty = lines.means(sample(planes.line, lines.positions))
     loose_ends = routes.loose.sum(1)
-    merit = (lines.lengths + 2) * certainty**2 * np.sqrt(firmness)
-    speck = np.interp(options.specks, [0, 0.5, 1], [0, 3, 14])
-    minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, 4, 8, 18])
-    needed = np.select([loose_ends == 2, loose_ends == 1], [max(speck, minor - 4), minor], 0)
+    merit = (lines.lengths + lines.means(lines.points[:, 2])) * certainty**2
+    speck = np.interp(options.specks, [0, 0.5, 1], [0, 1, 16])
+    minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, MINOR, 9, 20])
+    needed = np.select([loose_ends == 2, loose_ends == 1], [max(speck, minor - MINOR), minor], 0)
     # The edge of the sheet, or of the scanner's glass, shows as a line that hugs the picture's border.
-    margin = np.minimum(lines.points, np.array(ridge.shape[::-1]) - lines.points).min(1)
-    worth: Array = (merit >= needed) & (lines.means(margin) > BORDER)
+    margin = np.minimum(lines.points[:, :2], np.array(shapes.shape[::-1]) - lines.points[:, :2]).min(1)
+    is_hidden = lines.means(sample(shapes, lines.positions) > 0.5) > 0.9
+    worth: Array = (merit >= needed) & (lines.means(margin) > BORDER) & ~is_hidden
     return worth

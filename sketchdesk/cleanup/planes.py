@@ -7,9 +7,9 @@ from sketchdesk.drawing.arrays import Array
 
 @dataclass(frozen=True)
 class Planes:
-    """All but `weight` run from 0 to 1; see `Plane`."""
+    """Each runs from 0 to 1; see `Plane`."""
 
+    ink: Array
     line: Array
     solid: Array
-    extra: Array
-    weight: Array
+    hatching: Array

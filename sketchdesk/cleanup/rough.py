@@ -1,36 +1,40 @@
 """A page that is being cleaned. It remembers its slow steps, so that trying other options is quick."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
-import cv2
 import numpy as np
 
 from sketchdesk.cleanup import paper, scale
-from sketchdesk.cleanup.inking import ink_planes
+from sketchdesk.cleanup.inking import Fitting, fit_marks
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.planes import Planes
 from sketchdesk.cleanup.underdrawing import coloured_share
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.ink import BLACK, Ink, scaling, transformed
 from sketchdesk.errors import CancelToken
+from sketchdesk.models.planes import Channel
 from sketchdesk.models.registry import find_model
 
 REMEMBERED = 3  # results of each slow step
-THINNEST = 1.25  # page pixels; a thinner line would come out grey
+THINNEST = 1.15  # page pixels; a thinner line would come out grey
+FINEST_USUAL = 1.6  # page pixels; with less, a small page would have no room for its faint lines to be finer
 
-Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Working:
     """The page as the network sees it."""
 
-    dark: Array
+    channels: Array  # (height, width, channels)
     to_page: Array  # 2x3
     colour: str = BLACK
+
+    @property
+    def dark(self) -> Array:
+        return self.channels[..., Channel.DARK]
 
     @property
     def zoom(self) -> float:
@@ -40,45 +44,36 @@ class Working:
 class Rough:
     def __init__(self, pixels: Array, origin: tuple[int, int] = (0, 0), device: str = "auto") -> None:
         """`pixels` are 8-bit grey or RGB, and lie at `origin` on the page."""
-        self._pixels, self._origin, self.device = pixels, origin, device
-        self._working: dict[tuple[float, str], Working | None] = {}
-        self._planes: dict[tuple[object, ...], Planes] = {}
-        self._ink: dict[tuple[object, ...], Ink] = {}
+        self._given, self._origin, self.device = pixels, origin, device
+        self._memory: dict[str, dict[object, Any]] = {}
 
     @cached_property
-    def _grey(self) -> Array:
-        return paper.dark_on_light(
-            self._pixels if self._pixels.ndim == 2 else cv2.cvtColor(self._pixels, cv2.COLOR_RGB2GRAY)
-        )
+    def _pixels(self) -> Array:
+        return paper.dark_on_light(self._given)
 
     @cached_property
     def _scale(self) -> float:
-        return scale.working_scale(self._grey)
+        return scale.working_scale(self._pixels)
 
     def line_width(self, options: CleanOptions) -> float:
-        """Of a usual line, in page pixels. Left to itself, it grows with the page and with the rough's own lines."""
-        return options.line_width or max(2.3 / float(np.sqrt(self._scale * 0.85 * scale.probe_scale(self._grey))), 1.5)
+        """Of a usual line, in page pixels. Left to itself, it is what the network drew."""
+        if options.line_width:
+            return options.line_width
+        page = self.seen(options)
+        return max(self._fitting(page, options, CancelToken()).usual_width / page.zoom, FINEST_USUAL)
 
     def ink(self, options: CleanOptions, cancel: CancelToken, underdrawing: bool = False) -> Ink:
         """The line art, or with `underdrawing` that of the coloured pencil under it."""
-        model = find_model(options.model, "cleanup")
-        version = model, model.stat().st_mtime_ns, self.device, underdrawing
-        if (ink := self._ink.get((options, version))) is not None:
-            return ink
         if (page := self.working(options, underdrawing)) is None:
             return ()
-        from sketchdesk.cleanup.tiles import find_lines  # torch takes a second to load, and a refusal should not wait
+        fitting = self._fitting(page, options, cancel)
 
-        key = page.dark.shape, options.underdrawing == "keep", version
-        planes = self._planes.get(key) or _remember(
-            self._planes, key, find_lines(page.dark, model, self.device, cancel)
-        )
-        cancel.check()
-        traced = ink_planes(planes, page.dark, options, self.line_width(options) * page.zoom, THINNEST * page.zoom)
-        ink = transformed(traced, page.to_page)
-        if page.colour != BLACK:
-            ink = tuple(replace(mark, colour=page.colour) for mark in ink)
-        return _remember(self._ink, (options, version), ink)
+        def styled() -> Ink:
+            width = self.line_width(options) * page.zoom
+            ink = transformed(fitting.marks(width, THINNEST * page.zoom, options.weight == "uniform"), page.to_page)
+            return ink if page.colour == BLACK else tuple(replace(mark, colour=page.colour) for mark in ink)
+
+        return self._recall("ink", (fitting, options), styled)
 
     def seen(self, options: CleanOptions) -> Working:
         """The drawing itself, which unlike an underdrawing is always there."""
@@ -88,25 +83,37 @@ class Rough:
 
     def working(self, options: CleanOptions, underdrawing: bool = False) -> Working | None:
         """None if an underdrawing is asked for and there is none."""
-        # Simplifying is mostly standing further back. The steps let small moves of a slider reuse the network's answer.
-        octaves = round(6 * float(np.interp(options.simplify, [0, 0.5, 1], [0.5, 0, -0.85]))) / 6
+        zoom = self._scale * scale.zoom_of(find_model(options.model, "cleanup")) * scale.standing_back(options.simplify)
         part = "colour" if underdrawing else "all" if options.underdrawing == "keep" else "graphite"
-        key = scale.limited(self._scale * 2**octaves, self._grey), part
-        return self._working[key] if key in self._working else _remember(self._working, key, self._prepare(*key))
+        return self._recall("working", (zoom, part), lambda: self._prepare(zoom, part))
+
+    def _fitting(self, page: Working, options: CleanOptions, cancel: CancelToken) -> Fitting:
+        from sketchdesk.cleanup.tiles import find_ink  # torch takes a second to load, and a refusal should not wait
+
+        model = find_model(options.model, "cleanup")
+        key = page, model, model.stat().st_mtime_ns, self.device
+
+        def fitted() -> Fitting:
+            planes = self._recall("planes", key, lambda: find_ink(page.channels, model, self.device, cancel))
+            cancel.check()
+            return fit_marks(planes, options)
+
+        return self._recall("fitting", (*key, replace(options, line_width=None, weight="natural")), fitted)
 
     def _prepare(self, zoom: float, part: str) -> Working | None:
-        dark, colour = paper.darkness(scale.resized(self._grey, zoom)), BLACK
-        to_page = scaling(self._grey.shape[1] / dark.shape[1], self._grey.shape[0] / dark.shape[0], self._origin)
-        if part != "all" and self._pixels.ndim == 3 and (found := coloured_share(scale.resized(self._pixels, zoom))):
-            share = found[0] if part == "colour" else 1 - found[0]
-            dark, colour = dark * share.astype(np.float32), found[1] if part == "colour" else BLACK
+        pixels = scale.resized(self._pixels, zoom)
+        dark, colour = paper.darkness(pixels), BLACK
+        to_page = scaling(self._pixels.shape[1] / dark.shape[1], self._pixels.shape[0] / dark.shape[0], self._origin)
+        if part != "all" and dark.ndim == 3 and (found := coloured_share(dark)):
+            share, colour = (found[0], found[1]) if part == "colour" else (1 - found[0], BLACK)
+            dark = paper.grey_of(dark) * share.astype(np.float32)
         elif part == "colour":
             return None
-        return Working(paper.normalise(dark), to_page, colour)
+        return Working(paper.channels(dark), to_page, colour)
 
-
-def _remember(memory: dict[Key, Value], key: Key, value: Value) -> Value:
-    memory[key] = value
-    if len(memory) > REMEMBERED:
-        del memory[next(iter(memory))]
-    return value
+    def _recall(self, step: str, key: object, make: Callable[[], Value]) -> Value:
+        memory: dict[object, Value] = self._memory.setdefault(step, {})
+        memory[key] = memory.pop(key) if key in memory else make()
+        if len(memory) > REMEMBERED:
+            del memory[next(iter(memory))]
+        return memory[key]

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise, product
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 
@@ -14,24 +15,24 @@ from sketchdesk.errors import CancelToken
 from sketchdesk.models.catalogue import Simplifier, load_simplifier
 from sketchdesk.models.device import choose_device, has_fast_bfloat16
 from sketchdesk.models.layers import fold_batch_norm
-from sketchdesk.models.line_net import Plane
+from sketchdesk.models.planes import Plane
 
-TILE = 1024
+TILE = 1536
 SMALLEST_TILE = 256
-GPU_BATCH = 6  # the area that a GPU takes at once, in whole tiles
+GPU_BATCH = 3  # the area that a GPU takes at once, in whole tiles
 
 
-def find_lines(dark: Array, model: Path, device: str, cancel: CancelToken, tile: int = TILE) -> Planes:
-    """A GPU that runs out of memory gets smaller tiles, and then hands over to the CPU."""
+def find_ink(page: Array, model: Path, device: str, cancel: CancelToken, tile: int = TILE) -> Planes:
+    """`page` is (height, width, channels). A GPU that runs out of memory gets smaller tiles, and then hands over to the CPU."""
     processor = choose_device(device)
     try:
-        return _run(_network(model, model.stat().st_mtime_ns, processor), dark, tile, cancel)
+        return _run(_network(model, model.stat().st_mtime_ns, processor), page, tile, cancel)
     except RuntimeError as error:
         if processor.type == "cpu" or "out of memory" not in str(error):  # MPS has no exception class for it
             raise
     if tile > SMALLEST_TILE:
-        return find_lines(dark, model, device, cancel, tile // 2)
-    return find_lines(dark, model, "cpu", cancel)
+        return find_ink(page, model, device, cancel, tile // 2)
+    return find_ink(page, model, "cpu", cancel)
 
 
 @lru_cache(4)
@@ -46,28 +47,27 @@ def _network(path: Path, modified: int, device: torch.device) -> Simplifier:
 
 
 @torch.inference_mode()
-def _run(network: Simplifier, dark: Array, tile: int, cancel: CancelToken) -> Planes:
-    height, width = dark.shape
-    padded = np.pad(dark, [(0, -side % network.stride) for side in dark.shape], "reflect")
-    planes = np.empty((len(Plane), *padded.shape), np.float32)
+def _run(network: Simplifier, page: Array, tile: int, cancel: CancelToken) -> Planes:
+    height, width = page.shape[:2]
+    down, across = (-side % network.stride for side in (height, width))
+    padded = cv2.copyMakeBorder(page, 0, down, 0, across, cv2.BORDER_REFLECT)
+    planes = np.empty((Plane.RULING, *padded.shape[:2]), np.float32)
     weights, halo = next(network.parameters()), -(-network.halo // network.stride) * network.stride
-    spans = (_spans(side, min(tile, network.tile), network.stride) for side in padded.shape)
+    spans = (_spans(side, min(tile, network.tile), network.stride) for side in padded.shape[:2])
     alike = defaultdict(list)
     for (top, bottom), (left, right) in product(*spans):
         y, x = max(top - halo, 0), max(left - halo, 0)
-        context, inner = (
-            padded[y : bottom + halo, x : right + halo],
-            np.s_[:, top - y : bottom - y, left - x : right - x],
-        )
+        context = torch.from_numpy(padded[y : bottom + halo, x : right + halo])
+        inner = np.s_[: len(planes), top - y : bottom - y, left - x : right - x]
         alike[context.shape].append((context, inner, torch.from_numpy(planes[:, top:bottom, left:right])))
     for shape, tiles in alike.items():
         together = max((1 if weights.is_cpu else GPU_BATCH) * tile**2 // (shape[0] * shape[1]), 1)
         for first in range(0, len(tiles), together):
             cancel.check()
             contexts, inners, places = zip(*tiles[first : first + together], strict=True)
-            answers = network(torch.from_numpy(np.stack(contexts)[:, None]).to(weights))
+            answers = network(torch.stack([context.to(weights) for context in contexts]).permute(0, 3, 1, 2))
             for answer, inner, place in zip(answers, inners, places, strict=True):
-                place.copy_(answer[inner])[: Plane.WEIGHT].sigmoid_()
+                place.copy_(answer[inner]).sigmoid_()
     return Planes(*planes[:, :height, :width])
 
 

@@ -10,10 +10,10 @@ COLOURED = 0.22  # the least saturation of a coloured pencil's mark
 LEAST_SHARE = 0.06  # of the marks; with less graphite than this, the colour is the drawing itself
 
 
-def coloured_share(rgb: Array) -> tuple[Array, str] | None:
+def coloured_share(darkness: Array) -> tuple[Array, str] | None:
     """How much of each pixel's darkness is coloured pencil, and that pencil's colour. None unless there are both."""
     # JPEG blurs colour more than brightness, so both are compared after a blur of our own.
-    dark = np.stack([cv2.GaussianBlur(paper.darkness(channel), (0, 0), 1.2) for channel in cv2.split(rgb)])
+    dark = np.stack([cv2.GaussianBlur(channel, (0, 0), 1.2) for channel in cv2.split(darkness)])
     most, least = dark.max(0), dark.min(0)
     level = paper.ink_level(most)
     saturation = (most - least) / np.maximum(most, 0.1 * level)

@@ -1,6 +1,6 @@
 """`sketchdesk train`."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -63,13 +63,14 @@ def trainer(presets: Collection[str] = ()) -> Callable[[Callable[..., Path]], cl
 
 @trainer(CLEANUP_PRESETS)
 @click.option("--from", "parent", default="", metavar="M", help="A model to go on from.")
-@click.option("--roughs", type=PATH, metavar="DIR", help="Roughs. Those named like a clean drawing are its pair.")
-@click.option("--lines", type=PATH, metavar="DIR", help="Clean line art, as pictures or SVG.")
-def cleanup(job: Job, lines: Path | None, roughs: Path | None) -> Path:
-    """Train a model that cleans roughs, from clean drawings, roughs or both."""
+@click.option("--papers", type=PATH, multiple=True, metavar="DIR", help="Blank sheets, to draw practice pages on.")
+@click.option("--roughs", type=PATH, multiple=True, metavar="DIR", help="Roughs. One named like a clean drawing is its pair.")
+@click.option("--lines", type=PATH, multiple=True, metavar="DIR", help="Clean line art, as pictures or SVG.")
+def cleanup(job: Job, lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path]) -> Path:
+    """Train a model that cleans roughs, from clean drawings, roughs or both. Each folder option can be repeated."""
     from sketchdesk_training.cleanup.pipeline import train_cleanup
 
-    return train_cleanup(lines, roughs, job)
+    return train_cleanup(lines, roughs, papers, job)
 
 
 @trainer(GAN_PRESETS)

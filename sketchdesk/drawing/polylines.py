@@ -104,6 +104,13 @@ class Polylines:
             values = (values[before] + values + values[after]) * (1 / 3)
         return values
 
+    def mean_near(self, values: Array, reach: int) -> Array:
+        """The mean over the points within `reach` along each line. Unlike `blur`, a long reach costs no more."""
+        low, high = self.neighbours(-reach), self.neighbours(reach) + 1
+        totals = np.append(0, np.cumsum(values))
+        means: Array = (totals[high] - totals[low]) / (high - low)
+        return means
+
     def turns(self, reach: int = 1) -> Array:
         """The angle through which each line turns at each point, between the points `reach` either side."""
         here = self.positions

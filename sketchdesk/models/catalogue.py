@@ -9,14 +9,20 @@ from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.card import read_card
 from sketchdesk.models.cycle_gan import CycleSketchGan
 from sketchdesk.models.doodler import Doodler
-from sketchdesk.models.line_net import LineNet
+from sketchdesk.models.ink_net import InkNet
 from sketchdesk.models.recogniser import Recogniser
 from sketchdesk.models.spade import SpadeNet
+from sketchdesk.models.version_1 import LineNet, LineSpadeNet
 from sketchdesk.models.weights import load_network
 
-Simplifier = LineNet | SpadeNet
+Simplifier = InkNet | SpadeNet | LineNet
 
-SIMPLIFIERS: dict[str, Callable[..., Simplifier]] = {"line-net": LineNet, "spade": SpadeNet}
+SIMPLIFIERS: dict[str, Callable[..., Simplifier]] = {
+    "ink-net": InkNet,
+    "ink-spade": SpadeNet,
+    "line-net": LineNet,
+    "spade": LineSpadeNet,
+}
 NETWORKS: dict[str, dict[str, Callable[..., nn.Module]]] = {
     "cleanup": {**SIMPLIFIERS},
     "translate": {"doodler": Doodler, "cycle-sketch-gan": CycleSketchGan},

@@ -11,13 +11,25 @@ def convolution(before: int, after: int, stride: int = 1, size: int = 3) -> nn.S
     return nn.Sequential(layer, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
+class Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(convolution(channels, channels), convolution(channels, channels))
+
+    def forward(self, features: Tensor) -> Tensor:
+        refined: Tensor = features + self.body(features)
+        return refined
+
+
 def embedding(count: int, width: int) -> nn.Embedding:
     """Zero until `randomise`. torch's own start, on the meta device, would load its compiler and cost over a second."""
     return nn.Embedding(count, width, _weight=torch.zeros(count, width))
 
 
 def instance_norm(features: Tensor) -> Tensor:
-    """As a batch norm of each sample, which unlike torch's own keeps the channels-last layout, and is twice as fast."""
+    """On a CPU, a batch norm of each sample keeps the channels-last layout, and is twice as fast as torch's own."""
+    if not features.is_cpu:
+        return functional.instance_norm(features)
     return torch.cat([torch.batch_norm(one, None, None, None, None, True, 0, 1e-5, True) for one in features.split(1)])
 
 

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sketchdesk.models.ink_net import lifted
 from sketchdesk.models.layers import SpectralConv, instance_norm
-from sketchdesk.models.line_net import Plane, lifted
+from sketchdesk.models.planes import Channel, Plane
 
 LEAK = 0.2
 
@@ -43,7 +44,9 @@ class _Block(nn.Module):
 
 
 class SpadeNet(nn.Module):
-    """Answers with the planes of `LineNet`. `channels` run from the finest level, which is 1/`shrink` of the page."""
+    """Answers with the planes of `InkNet`. `channels` run from the finest level, which is 1/`shrink` of the page."""
+
+    inputs, outputs = len(Channel), len(Plane)
 
     def __init__(self, channels: Sequence[int], hidden: int, shrink: int, layers: int, tile: int) -> None:
         """`layers` blocks work at the coarsest level. Instance norm needs a `tile` about as large as it trained on."""
@@ -51,14 +54,17 @@ class SpadeNet(nn.Module):
         if not (1 < len(channels) <= 8 and shrink in (1, 2) and 32 <= tile <= 1024):
             raise ValueError("not the sizes of a SPADE network")
         self.stride, self.tile, self.halo, self._shrink = shrink * 2 ** (len(channels) - 1), tile, 32, shrink
-        self.encoder = nn.ModuleList([nn.Conv2d(1, channels[0], 3 * shrink, shrink, shrink)])
+        self.encoder = nn.ModuleList([nn.Conv2d(self.inputs, channels[0], 3 * shrink, shrink, shrink)])
         self.encoder.extend(nn.Conv2d(finer, coarser, 3, 2, 1) for finer, coarser in pairwise(channels))
         self.middle = nn.ModuleList(_Block(channels[-1], channels[-1], channels[-1], hidden) for _ in range(layers))
         self.up = nn.ModuleList(_Block(coarser, finer, finer, hidden) for coarser, finer in pairwise(channels[::-1]))
-        self.head = nn.Conv2d(channels[0], shrink**2 * len(Plane), 3, padding=1)
+        self.head = nn.Conv2d(channels[0], shrink**2 * self.outputs, 3, padding=1)
 
-    def forward(self, darkness: Tensor) -> Tensor:
-        features, guides = lifted(darkness), []
+    def forward(self, page: Tensor) -> Tensor:
+        return self.generate(lifted(page))
+
+    def generate(self, features: Tensor) -> Tensor:
+        guides = []
         for layer in self.encoder:
             features = functional.leaky_relu(layer(features), LEAK).contiguous(memory_format=torch.channels_last)
             guides.append(features)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchdesk.drawing.arrays import as_columns, unit
+from sketchdesk.drawing.arrays import unit
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.tracing.routes import Routes
 
@@ -40,7 +40,5 @@ def reach_lines(routes: Routes, gap: float, shape: tuple[int, ...]) -> Routes:
     loose = routes.loose.copy()
     loose[line, side] = False
     # One line's end and the next one's start are inserted at the same place, and a stable order keeps them apart.
-    positions = np.insert(lines.positions, tip + side, lines.positions[landing])
-    return Routes(
-        Polylines(as_columns(positions), lines.counts + np.bincount(line, minlength=len(lines))).resampled(1), loose
-    )
+    reached = np.insert(lines.points, tip + side, np.hstack([lines.points[landing, :2], lines.points[tip, 2:]]), 0)
+    return Routes(Polylines(reached, lines.counts + np.bincount(line, minlength=len(lines))).resampled(1), loose)

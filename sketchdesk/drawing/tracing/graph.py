@@ -35,6 +35,7 @@ class End:
 
     node: Node
     points: list[complex]  # leading away from the node
+    is_forward: bool  # true of just one of a branch's two ends
     far: "End" = field(init=False)
 
     def heading(self, skip: int = 2, reach: int = 9) -> complex:
@@ -84,7 +85,7 @@ def repair(nodes: list[Node], gap: float, ridge: Array, sure: float) -> list[Nod
 
 
 def _link(head: Node, tail: Node, points: list[complex]) -> None:
-    forward, backward = End(head, points), End(tail, points[::-1])
+    forward, backward = End(head, points, True), End(tail, points[::-1], False)
     forward.far, backward.far = backward, forward
     head.ends.append(forward)
     tail.ends.append(backward)
@@ -113,7 +114,7 @@ def _drop_rungs(nodes: list[Node], ridge: Array, sure: float) -> None:
         for node in nodes
         if len(node.ends) > 2
         for end in node.ends
-        if len(end.points) <= LONGEST_RUNG and id(end) < id(end.far)
+        if len(end.points) <= LONGEST_RUNG and end.is_forward
     ]
     if not ends:
         return

@@ -1,7 +1,8 @@
 """Batches of crops from training pages. Each batch is a pure function of its step."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -10,57 +11,110 @@ from torch import Tensor
 
 from sketchdesk.cleanup import paper
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.models.planes import Channel, Plane
+from sketchdesk_training.cleanup.pages import SIDE, packed, unpacked
+from sketchdesk_training.cleanup.presets import Crops
+from sketchdesk_training.loop.workers import ahead
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
-CROPS_PER_PAGE = 8  # a page takes as long to make as one or two crops take to learn from
-POOL = 192  # the newest pages, from which a batch is drawn
+POOL = 24  # a batch is drawn from the newest pages: this many for each of its crops
+GROUP = 4  # pages that a worker hands over at once
 TRAINING, VALIDATION = 0, 1  # streams of pages
 VALIDATION_PAGES = 40
 
 Source = Callable[[Sequence[int]], Array]  # from a seed to a page, as `pages` describes it
 
 
-def synthetic(synthesiser: Synthesiser) -> Source:
-    def page(seed: Sequence[int]) -> Array:
-        pair = synthesiser.page(seed)
-        rough = paper.normalise(paper.darkness(pair.rough))
-        return np.stack([rough, pair.line, pair.solid, pair.extra, pair.weight], dtype=np.float32)
+@dataclass(frozen=True)
+class Synthetic:
+    synthesiser: Synthesiser
 
-    return page
+    def __call__(self, seed: Sequence[int]) -> Array:
+        pair = self.synthesiser.page(seed)
+        # Whether a large dark area is a black or a shadow is judged on a whole sheet, and this is only a part of one.
+        blacks = (pair.planes[Plane.SOLID] > 0.5).view(np.uint8)
+        return packed(paper.channels(paper.darkness(pair.rough, blacks)), pair.planes)
 
 
-def mixed(usual: Source, other: Source, share: float) -> Source:
+@dataclass(frozen=True)
+class Mixed:
     """Pages take turns, so that even a few validation pages have both kinds."""
-    return lambda seed: (other if (seed[-1] + 1) * share // 1 > seed[-1] * share // 1 else usual)(seed)
+
+    usual: Source
+    other: Source
+    share: float
+
+    def __call__(self, seed: Sequence[int]) -> Array:
+        is_other = (seed[-1] + 1) * self.share // 1 > seed[-1] * self.share // 1
+        return (self.other if is_other else self.usual)(seed)
 
 
 class Batches:
-    """Tensors are (crops, 5, side, side)."""
+    """Each is a pair of tensors on the device: the network's channels, and its targets."""
 
-    def __init__(self, source: Source, size: int, side: int, seed: int, held_out: Source | None = None) -> None:
-        self._held_out, self._size, self._side, self._seed = held_out or source, size, side, seed
-        self._page = lru_cache(POOL + 2 * size)(lambda index: source([seed, TRAINING, index]))
+    def __init__(
+        self,
+        source: Source,
+        crops: Crops,
+        seed: int,
+        device: torch.device,
+        workers: int = 0,
+        held_out: Source | None = None,
+    ) -> None:
+        self._source, self._held_out = source, held_out or source
+        self._crops, self._seed, self._device, self._workers = crops, seed, device, workers
+        self._pages: dict[int, Tensor] = {}
+        self._arriving: Iterator[tuple[int, Tensor]] | None = None
 
-    def training(self, step: int) -> Tensor:
-        rng = np.random.default_rng([self._seed, step])
-        newest = step * self._size // CROPS_PER_PAGE + self._size
-        pages = rng.integers(max(newest - POOL, 0), newest, self._size)
-        return torch.from_numpy(np.stack([_crop(self._page(int(page)), self._side, rng) for page in pages]))
+    def training(self, step: int) -> tuple[Tensor, Tensor]:
+        rng, count = np.random.default_rng([self._seed, step]), self._crops.count
+        newest = step * count // self._crops.per_page + count
+        oldest = max(newest - POOL * count, 0)
+        self._pages = {index: page for index, page in self._pages.items() if index >= oldest}
+        pages = [self._page(index, oldest) for index in rng.integers(oldest, newest, count).tolist()]
+        crops = torch.stack([_crop(page, self._crops.side, rng) for page in pages])
+        half, eighth = count // 2, count // 8 + 1
+        crops[:half] = crops[:half].flip(3)
+        crops[-eighth:] = crops[-eighth:].mT.clone()
+        channels, planes = unpacked(crops)
+        # A real page is larger than these, so its contrast differs more from place to place.
+        gain = torch.from_numpy(np.exp(rng.normal(-0.06, 0.25, (count, 1, 1, 1)), dtype=np.float32))
+        channels[:, : Channel.BLACK] *= gain.to(self._device, non_blocking=True)
+        return channels, planes
 
     def roughs(self, step: int) -> Tensor:
-        return self.training(step)[:, :1]
+        return self.training(step)[0][:, Channel.DARK, None]
 
-    def validation(self, pages: int = VALIDATION_PAGES) -> Tensor:
-        return torch.from_numpy(np.stack([self._held_out([0, VALIDATION, page]) for page in range(pages)]))
+    def validation(self, pages: int = VALIDATION_PAGES) -> tuple[Tensor, Tensor]:
+        stacked = np.stack([self._held_out([0, VALIDATION, page]) for page in range(pages)])
+        return unpacked(torch.from_numpy(stacked).to(self._device))
+
+    def close(self) -> None:
+        self._arriving = None
+
+    def _page(self, index: int, oldest: int) -> Tensor:
+        if not self._workers and index not in self._pages:
+            self._pages[index] = torch.from_numpy(self._source([self._seed, TRAINING, index])).to(self._device)
+        if index not in self._pages and index < min(self._pages, default=0):
+            self._pages, self._arriving = {}, None  # the run has gone back to a checkpoint
+        while index not in self._pages:
+            starts = range(oldest, 2**40, GROUP)
+            self._arriving = self._arriving or ahead(partial(_group, self._source, self._seed), starts, self._workers)
+            first, pages = next(self._arriving)
+            self._pages.update(enumerate(pages.to(self._device), first))
+        return self._pages[index]
 
 
-def _crop(page: Array, side: int, rng: Generator) -> Array:
-    """Of two places the one with more lines, since bare paper teaches little."""
-    corners = rng.integers(page.shape[1] - side + 1, size=(2, 2))
-    crops = (page[:, y : y + side, x : x + side] for y, x in corners)
-    crop = max(crops, key=lambda crop: (crop[1:3].sum(), crop[0].sum()))
-    crop = crop[:, :, ::-1] if rng.random() < 0.5 else crop
-    crop = np.rot90(crop, int(rng.integers(4)) if rng.random() < 0.4 else 0, (1, 2)).copy()
-    # A real page is larger than these, so its contrast differs more from place to place.
-    crop[0] *= np.exp(rng.normal(-0.08, 0.25))
-    return crop
+def _group(source: Source, seed: int, first: int) -> tuple[int, Tensor]:
+    return first, torch.from_numpy(np.stack([source([seed, TRAINING, first + each]) for each in range(GROUP)]))
+
+
+def _crop(page: Tensor, side: int, rng: Generator) -> Tensor:
+    """A small crop is the fullest of three, since bare paper teaches little."""
+    corners = rng.integers(SIDE - side + 1, size=(3 if 2 * side < SIDE and page.is_cpu else 1, 2)).tolist()
+    crops = [page[:, y : y + side, x : x + side] for y, x in corners]
+    return crops[0] if len(crops) == 1 else max(crops, key=_fullness)
+
+
+def _fullness(crop: Tensor) -> tuple[int, int]:
+    return int(crop[len(Channel) + Plane.LINE].sum()), int(crop[Channel.DARK].sum())

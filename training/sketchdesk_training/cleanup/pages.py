@@ -1,6 +1,6 @@
-"""Training pages that are kept on disk, so that any number of them fits in memory.
+"""Training pages, as bytes: the network's channels, and then a target for each of its planes.
 
-A page is (5, SIDE, SIDE): normalised darkness, and then a target for each of the network's planes.
+They can be kept on disk, so that any number of them fits in memory.
 """
 
 import zlib
@@ -8,19 +8,45 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 from safetensors import safe_open
+from torch import Tensor
 
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.cache import Arrays
 
-SIDE = 256
-ZERO = np.array([32, 0, 0, 0, 128], np.float32)[:, None, None]  # each plane is stored in a byte
-UNIT = np.array([112, 255, 255, 255, 100], np.float32)[:, None, None]
+SIDE = 320
+# A channel is stored as ZERO + UNIT * asinh(STRETCH * value), which gives faint marks the finer steps.
+ZERO, UNIT, STRETCH = 128, 40, 3
 
 
-def packed(pages: Iterable[Array]) -> Arrays:
-    levels = (np.rint(page * UNIT + ZERO).clip(0, 255).astype(np.uint8) for page in pages)
-    return {str(index): np.frombuffer(zlib.compress(page.tobytes(), 1), np.uint8) for index, page in enumerate(levels)}
+def packed(channels: Array, planes: Array) -> Array:
+    """From (side, side, channels) and (planes, side, side) to (channels + planes, side, side)."""
+    return np.concatenate([_levels(channels).transpose(2, 0, 1), (planes.clip(0, 1) * 255 + 0.5).astype(np.uint8)])
+
+
+def unpacked(pages: Tensor) -> tuple[Tensor, Tensor]:
+    """A batch's channels and its targets."""
+    channels, planes = pages.float().split([len(Channel), len(Plane)], 1)
+    return torch.sinh((channels - ZERO) / UNIT) / STRETCH, planes / 255
+
+
+def darkness_of(page: Array) -> Array:
+    return unpacked(torch.from_numpy(page)[None])[0][0, Channel.DARK].numpy()
+
+
+def with_darkness(page: Array, dark: Array) -> Array:
+    """The same targets, for another rough in grey pencil."""
+    return np.concatenate([_levels(np.stack([dark, 0 * dark, 0 * dark, dark / 2])), page[len(Channel) :]])
+
+
+def _levels(channels: Array) -> Array:
+    return np.asarray((np.arcsinh(STRETCH * channels) * UNIT + (ZERO + 0.5)).clip(0, 255), np.uint8)
+
+
+def compressed(pages: Iterable[Array]) -> Arrays:
+    return {str(index): np.frombuffer(zlib.compress(page.tobytes(), 1), np.uint8) for index, page in enumerate(pages)}
 
 
 class StoredPages:
@@ -37,7 +63,7 @@ class StoredPages:
         file = int(np.searchsorted(self._ends, index, "right")) - 1
         with safe_open(self._files[file], "numpy") as stored:
             data = zlib.decompress(stored.get_tensor(str(index - self._ends[file])))
-        return (np.frombuffer(data, np.uint8).reshape(-1, SIDE, SIDE) - ZERO) / UNIT
+        return np.frombuffer(bytearray(data), np.uint8).reshape(-1, SIDE, SIDE)
 
 
 def _count(file: Path) -> int:

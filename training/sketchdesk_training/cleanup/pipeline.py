@@ -1,5 +1,7 @@
 """From folders of drawings to a cleaning model: read, vectorise, roughen, learn textures, convert, train, evaluate."""
 
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,9 +9,10 @@ from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.card import ModelCard, read_card
 from sketchdesk.models.catalogue import Simplifier, load_simplifier
 from sketchdesk.models.registry import find_model
-from sketchdesk_training.cleanup.batches import Batches, Source, mixed, synthetic
-from sketchdesk_training.cleanup.material import Folders, Material, gather, real_textures
-from sketchdesk_training.cleanup.presets import PRESETS, Crops, Preset, Texture
+from sketchdesk_training.cleanup.batches import Batches, Mixed, Source, Synthetic
+from sketchdesk_training.cleanup.material import Folders, Material, gather, real_pages
+from sketchdesk_training.cleanup.pages import SIDE
+from sketchdesk_training.cleanup.presets import PRESETS, Batch, Crops, Preset, Texture, as_in_version_1
 from sketchdesk_training.cleanup.trainer import CleanupTrainer, untrained
 from sketchdesk_training.loop.events import Notice
 from sketchdesk_training.loop.job import Job
@@ -18,45 +21,54 @@ from sketchdesk_training.munit.conversion import PAGES_PER_FILE, convert_pages
 from sketchdesk_training.munit.trainer import MunitTrainer
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
-PAIR_SHARE = 0.4  # of the pages; the rest keep the model good at other styles
 MOST_CONVERTED = 20_000  # pages
 FEWEST_TRUE = 0.2  # share of converted pages whose lines must stay put, for the textures to be used at all
 
 
-def train_cleanup(lines: Path | None, roughs: Path | None, job: Job) -> Path:
-    """Returns the model file."""
+def train_cleanup(lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path], job: Job) -> Path:
+    """Each argument is a list of folders. Returns the model file."""
     job.check("cleanup")
     if job.parent and not job.resume:
         find_model(job.parent, "cleanup")
-    if PRESETS[job.preset].texture and not roughs:
+    if (PRESETS[job.preset].texture or PRESETS[job.preset].steadiness) and not roughs:
         raise SketchDeskError(
             f"the preset {job.preset} learns from real roughs, so it needs a folder of them (--roughs)"
         )
-    folders = Folders.read(lines, roughs, job.watcher)
+    folders = Folders.read(lines, roughs, papers, job.watcher)
     job = job.opened("cleanup", PRESETS[job.preset].budget)
-    preset = PRESETS[job.preset]
-    material = gather(folders, job.cache, job.watcher)
-    given = [word for pair in (("--lines", lines), ("--roughs", roughs)) if pair[1] for word in pair if word]
+    preset = PRESETS[job.preset] if job.version > 1 else as_in_version_1(PRESETS[job.preset])
+    material = gather(folders, job)
+    options = {"--lines": lines, "--roughs": roughs, "--papers": papers}
+    given = [word for option, paths in options.items() for path in paths for word in (option, path)]
     card = ModelCard("cleanup", preset.network, material.description, job.credits, job.command("cleanup", *given))
     network, card = _start(preset, card, job)
 
-    source = held_out = synthetic(
-        Synthesiser(material.library, papers=material.papers, as_published=preset.as_published)
-    )
+    source: Source = Synthetic(Synthesiser(material.library, SIDE, material.papers, preset.as_published))
     if preset.texture:
         texturing, job = job.stages("munit", preset.texture.budget_share, "Learning textures")
         source, card = _textured(source, material, preset.texture, card, texturing, job)
-        held_out = source
+    held_out = source
     if material.pairs:
-        source = mixed(source, material.pairs, PAIR_SHARE)
-        held_out = mixed(held_out, material.held_out_pairs or material.pairs, 0.5)
-    trainer = CleanupTrainer(network, _batches(source, preset.crops, job, held_out), preset, job.seed, job.processor)
-    return run(trainer, card, job, steady=preset.pace is None)
+        source = Mixed(source, material.pairs, preset.pair_share)
+        held_out = Mixed(held_out, material.held_out_pairs or material.pairs, min(1.25 * preset.pair_share, 0.5))
+    real = None
+    if preset.steadiness:
+        crops = _crops(preset.batch, job)
+        crops = replace(crops, count=max(crops.count // 4, 1), per_page=16)
+        real = Batches(real_pages(material.roughs, job), crops, job.seed + 1, job.processor)
+    with closing(Batches(source, _crops(preset.batch, job), job.seed, job.processor, job.workers, held_out)) as batches:
+        return run(CleanupTrainer(network, batches, real, preset, job), card, job, steady=preset.pace is None)
 
 
 def _start(preset: Preset, card: ModelCard, job: Job) -> tuple[Simplifier, ModelCard]:
     """A model that goes on from another keeps its credits, and lists the runs that made it."""
-    if not (start := job.parent or preset.starts_from):
+    if job.resume and job.model.exists():  # its parent may have changed since, or be gone
+        own = read_card(job.model)
+        training = {name: own.training[name] for name in ("earlier",) if name in own.training}
+        card = replace(card, architecture=own.architecture, credits=own.credits, training=training)
+        return load_simplifier(job.model).train(), card
+    start = job.parent or preset.starts_from
+    if not start or (job.version == 1 and start == "ink"):
         return untrained(preset.network, job.seed), card
     parent = find_model(start, "cleanup")
     before = read_card(parent)
@@ -69,8 +81,8 @@ def _start(preset: Preset, card: ModelCard, job: Job) -> tuple[Simplifier, Model
 def _textured(
     rules: Source, material: Material, recipe: Texture, card: ModelCard, texturing: Job, job: Job
 ) -> tuple[Source, ModelCard]:
-    real = real_textures(material.roughs, job.cache, job.watcher)
-    streams = [_batches(source, recipe.crops, job).roughs for source in (rules, real)]
+    real = real_pages(material.roughs, job)
+    streams = [Batches(source, _crops(recipe.batch, job), job.seed, job.processor).roughs for source in (rules, real)]
     sizes = {"name": "munit", "width": recipe.width, "layers": recipe.layers}
     trainer = MunitTrainer(streams, recipe, job.seed, job.processor)
     model = run(trainer, replace(card, task="texture", architecture=sizes), texturing, steady=True)
@@ -85,9 +97,9 @@ def _textured(
         job.watcher.report(Notice("The learnt textures move lines off their targets, so they are left out."))
         return rules, card
     data = f"{card.data}; textures from {len(material.roughs)} roughs"
-    return mixed(rules, pages, recipe.page_share), replace(card, data=data)
+    return Mixed(rules, pages, recipe.page_share), replace(card, data=data)
 
 
-def _batches(source: Source, crops: Crops, job: Job, held_out: Source | None = None) -> Batches:
-    size = job.batch or (crops.on_cpu if job.processor.type == "cpu" else crops.on_gpu)
-    return Batches(source, size, crops.side, job.seed, held_out)
+def _crops(batch: Batch, job: Job) -> Crops:
+    crops = batch.on_cpu if job.processor.type == "cpu" else batch.on_gpu
+    return replace(crops, count=job.batch or crops.count)

@@ -1,6 +1,7 @@
 """Cuts training pages out of an artist's own roughs, with targets from the matching inks if there are any."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 from itertools import product
 from pathlib import Path
 
@@ -16,16 +17,17 @@ from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.render import fill
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats.scan import read_scan
+from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.cache import Arrays
-from sketchdesk_training.cleanup.pages import SIDE, packed
+from sketchdesk_training.cleanup.pages import SIDE, compressed, packed
 from sketchdesk_training.folders import Files
 from sketchdesk_training.synthesis import targets
 from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.library import traced
 
-# A page is seen at the size that the cleaner would choose, and at one on either side.
-VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.35, 0.65)]
-MOST_PAGES = 20  # from one rough at one size
+# A page is seen at the size that the cleaner would choose, and at two smaller ones.
+VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.65, 0.8)]
+MOST_PAGES = 12  # from one rough at one size
 HAND_ERROR = 1.2  # pixels by which an ink usually misses its rough
 
 
@@ -45,7 +47,8 @@ def matched_by_name(roughs: Files, inks: Files) -> dict[Path, Path]:
 
 def rough_pages(path: Path) -> Arrays:
     """With empty targets."""
-    return packed(_pages(Rough(read_scan(path).pixels).seen(VIEWS[0]), ()))
+    rough = Rough(read_scan(path).pixels)
+    return compressed(page for view in VIEWS[:2] for page in _pages(rough.seen(view), ()))
 
 
 def paired_pages(path: Path, ink_path: Path) -> Arrays:
@@ -54,7 +57,7 @@ def paired_pages(path: Path, ink_path: Path) -> Arrays:
     rough, ink = Rough(scan.pixels), transformed(ink, scaling(across, down))
     if abs(across / down - 1) > 0.02 or not _lies_on(ink, rough.seen(VIEWS[0])):
         raise SketchDeskError(f"{path}: as a pair, since its lines do not lie under those of {ink_path}")
-    return packed(page for view in VIEWS for page in _pages(rough.seen(view), ink))
+    return compressed(page for view in VIEWS for page in _pages(rough.seen(view), ink))
 
 
 def _in_working(ink: Ink, working: Working) -> tuple[Polylines, Polylines]:
@@ -75,21 +78,17 @@ def _lies_on(ink: Ink, working: Working) -> bool:
 
 
 def _pages(working: Working, ink: Ink) -> Iterator[Array]:
-    dark = np.pad(working.dark, [(0, max(SIDE - side, 0)) for side in working.dark.shape])
-    lines, edges = _in_working(ink, working)
-    usual_width = float(np.median(lines.points[:, 2])) if len(lines) else 1
+    channels = np.pad(working.channels, [*((0, max(SIDE - side, 0)) for side in working.dark.shape), (0, 0)])
+    dark, (lines, edges) = channels[..., Channel.DARK], _in_working(ink, working)
     starts = (np.linspace(0, side - SIDE, -(-side // SIDE)).astype(int).tolist() for side in dark.shape)
     marks = {(y, x): float(dark[y : y + SIDE, x : x + SIDE].clip(0.2, 1).mean()) for y, x in product(*starts)}
     fullest = sorted(marks, key=lambda corner: -marks[corner])[:MOST_PAGES]
     for y, x in fullest:
         if not ink and marks[y, x] - 0.2 < 0.15 * (marks[fullest[0]] - 0.2):
             return
-        page = np.zeros((5, SIDE, SIDE), np.float32)
-        page[0] = dark[y : y + SIDE, x : x + SIDE]
+        planes = np.zeros((len(Plane), SIDE, SIDE), np.float32)
         moved = Polylines(lines.points - (x, y, 0), lines.counts)
         here = moved.runs(np.abs(moved.points[:, :2] - SIDE / 2).max(1) < SIDE / 2 + 4)
-        if len(here):
-            page[1] = targets.ridge(here, HAND_ERROR, SIDE)
-            page[4] = targets.along_lines(here, 0.6 * np.log((here.points[:, 2] / usual_width).clip(0.4, 2.5)), SIDE)
-        page[2] = fill(Polylines(edges.points - (x, y), edges.counts), (SIDE, SIDE)) / 255
-        yield page
+        solid = fill(Polylines(edges.points - (x, y), edges.counts), (SIDE, SIDE)) / np.float32(255)
+        planes[: Plane.HATCHING] = astuple(targets.inked(here, here.points[:, 2], solid, HAND_ERROR))
+        yield packed(channels[y : y + SIDE, x : x + SIDE], planes)

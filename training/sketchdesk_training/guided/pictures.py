@@ -5,6 +5,7 @@ from PIL import Image, ImageOps
 
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.models.planes import Plane
 from sketchdesk.translation.normal import Frame
 from sketchdesk_training.evaluation.contact_sheet import draw_lines
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
@@ -25,6 +26,6 @@ def of_lines(lines: Polylines) -> Image.Image:
 
 
 def sample_pair(synthesiser: Synthesiser, seed: int) -> list[Image.Image]:
-    """A synthetic rough, and the lines that the model is taught to find in it."""
-    pair = max((synthesiser.page([seed, attempt]) for attempt in range(TRIES)), key=lambda pair: pair.line.sum())
-    return [small(pair.rough), small((255 - 255 * np.maximum(pair.line, pair.solid)).astype(np.uint8))]
+    """A synthetic rough, and the ink that the model is taught to make of it."""
+    pair = max((synthesiser.page([seed, attempt]) for attempt in range(TRIES)), key=lambda pair: pair.planes[Plane.LINE].sum())
+    return [small(pair.rough), small((255 - 255 * pair.planes[Plane.INK]).astype(np.uint8))]

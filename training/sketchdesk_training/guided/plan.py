@@ -25,6 +25,11 @@ class Plan:
     def folder(self) -> Path:
         return _runs() / self.name
 
+    @property
+    def cleanup_folders(self) -> tuple[list[Path], list[Path]]:
+        """Those of clean drawings, and those of roughs."""
+        return [self.first] if self.first else [], [self.second] if self.second else []
+
     def save(self) -> None:
         folders = {key: str(path.resolve()) for key in ("first", "second") if (path := getattr(self, key))}
         with atomic_write(self.folder / FILE) as stream:

@@ -40,7 +40,7 @@ def survey(plan: Plan, cancel: CancelToken) -> Survey:
 
 
 def _cleanup(plan: Plan, watcher: Watcher, problems: list[str]) -> Survey:
-    folders, thumbnails, usable = Folders.read(plan.first, plan.second, watcher), [], []
+    folders, thumbnails, usable = Folders.read(*plan.cleanup_folders, (), watcher), [], []
     for files in (folders.inks, folders.roughs):
         paths, opened = _opened(list(files), watcher, lambda path: [pictures.small(read_scan(path).pixels)])
         usable.append({path: files[path] for path in paths})

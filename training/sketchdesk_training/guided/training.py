@@ -36,7 +36,7 @@ def carry_out(plan: Plan, device: str, watcher: Watcher, show: Callable[[list[Im
 
     def train(job: Job) -> Path:
         if plan.task == "cleanup":
-            return train_cleanup(plan.first, plan.second, job)
+            return train_cleanup(*plan.cleanup_folders, (), job)
         assert plan.first and plan.second
         return train_translation(plan.first, plan.second, job)
 

@@ -68,7 +68,9 @@ class AveragedDescent(Descent):
 
     def lower(self, compute: Callable[[], Tensor], step: int = 0) -> float:
         loss = super().lower(compute)
-        for mean, latest in zip(self.average.state_dict().values(), self._network.state_dict().values(), strict=True):
-            if mean.is_floating_point():
-                mean.lerp_(latest, max(8 / (step + 8), 1 / AVERAGED_STEPS))
+        means, latest = (
+            [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
+            for network in (self.average, self._network)
+        )
+        torch._foreach_lerp_(means, latest, max(8 / (step + 8), 1 / AVERAGED_STEPS))
         return loss

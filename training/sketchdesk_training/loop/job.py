@@ -1,6 +1,7 @@
 """What every training run is given, and the folder that it keeps its state in."""
 
 import json
+import os
 import shlex
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -13,9 +14,10 @@ from sketchdesk_training.loop.events import Watcher
 if TYPE_CHECKING:
     import torch
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # a cleaning run of version 1 trains a network of that version
 SETTINGS = "run.json"
 KEPT = ("preset", "seed", "credits", "parent", "batch")  # what a resumed run takes back, with its budget
+MOST_WORKERS = 16  # each holds a few hundred megabytes
 RANK_STREAM = 2**40  # added to the seed for each further process of a team, so that each has its own batches
 
 
@@ -46,7 +48,8 @@ class Job:
     device: str = "auto"
     watcher: Watcher = field(default_factory=Watcher)
     stage: str = "Training"
-    extension: Budget = Budget()  # set by `opened`
+    extension: Budget = Budget()  # this and the next are set by `opened`
+    version: int = FORMAT_VERSION
 
     @property
     def model(self) -> Path:
@@ -69,6 +72,13 @@ class Job:
         from sketchdesk.models.device import choose_device
 
         return choose_device(self.device)
+
+    @property
+    def workers(self) -> int:
+        """Processes that prepare examples. On a CPU, the steps themselves want the cores."""
+        from sketchdesk_training.loop import ranks
+
+        return 0 if self.processor.type == "cpu" else min(((os.cpu_count() or 1) - 1) // ranks.team_size(), MOST_WORKERS)
 
     @property
     def has_begun(self) -> bool:
@@ -128,6 +138,6 @@ def _read_settings(path: Path, task: str) -> dict[str, Any]:
             raise SketchDeskError(f"{path}: was made by a newer SketchDesk; upgrade to resume it")
         if stored["task"] != task:
             raise SketchDeskError(f"{path.parent}: is a {stored['task']} run, not a {task} run")
-        return {name: stored[name] for name in KEPT} | {"budget": Budget(**stored["budget"])}
+        return {name: stored[name] for name in KEPT} | {"budget": Budget(**stored["budget"]), "version": stored["format_version"]}
     except (ValueError, KeyError, TypeError) as error:
         raise SketchDeskError(f"{path}: is damaged") from error

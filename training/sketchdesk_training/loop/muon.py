@@ -3,6 +3,7 @@
 torch's own takes no convolution kernels, and works in bfloat16, which most CPUs only emulate.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -19,20 +20,25 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
+            alike = defaultdict(list)  # a GPU takes as long over one small matrix as over a stack of them
             for weight in group["params"]:
-                velocity = self.state[weight].setdefault("velocity", torch.zeros(weight.shape, device=weight.device))
-                velocity.lerp_(weight.grad, 1 - MOMENTUM)
-                update = _orthogonalised(weight.grad.lerp(velocity, MOMENTUM).flatten(1))
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.sub_(update.reshape(weight.shape), alpha=group["lr"])
+                if "velocity" not in self.state[weight]:
+                    self.state[weight]["velocity"] = torch.zeros(weight.shape, device=weight.device)
+                velocity = self.state[weight]["velocity"].lerp_(weight.grad, 1 - MOMENTUM)
+                alike[weight.shape].append((weight, weight.grad.lerp(velocity, MOMENTUM)))
+            for members in alike.values():
+                updates = _orthogonalised(torch.stack([update for _, update in members]).flatten(2))
+                for (weight, _), update in zip(members, updates, strict=True):
+                    weight.mul_(1 - group["lr"] * group["weight_decay"])
+                    weight.sub_(update.reshape(weight.shape), alpha=group["lr"])
 
 
-def _orthogonalised(matrix: Tensor) -> Tensor:
-    """Newton-Schulz steps that push every singular value towards 1."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonalised(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-7)
+def _orthogonalised(stack: Tensor) -> Tensor:
+    """Newton-Schulz steps that push every singular value of each matrix towards 1."""
+    if stack.shape[1] > stack.shape[2]:
+        return _orthogonalised(stack.mT).mT
+    stack = stack / (stack.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(4):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
-    return matrix
+        gram = stack @ stack.mT
+        stack = torch.baddbmm(stack, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), stack, beta=3.4445)
+    return stack

@@ -142,6 +142,8 @@ class _Run:
         position, job = self._position, self._job
         scores = self._trainer.validate()
         network, kept = self._trainer.product, scores
+        if not scores.keys() <= position.best.keys():
+            position.best = {}  # an earlier release scored it, by other measures
         if scores.get(RANKED_BY, 0) <= position.best.get(RANKED_BY, math.inf):
             if counts:
                 self._best.load_state_dict(network.state_dict())

@@ -11,7 +11,7 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.weights import load_network
 from sketchdesk_training.cache import Arrays, cached
 from sketchdesk_training.cleanup.batches import Source
-from sketchdesk_training.cleanup.pages import StoredPages, packed
+from sketchdesk_training.cleanup.pages import StoredPages, compressed, darkness_of, with_darkness
 from sketchdesk_training.loop.descent import mixed_precision
 from sketchdesk_training.loop.job import Job
 from sketchdesk_training.munit.networks import STYLE, Munit
@@ -31,13 +31,14 @@ def convert_pages(model: Path, synthetic: Source, count: int, job: Job) -> Store
         for index in range(file * PAGES_PER_FILE, (file + 1) * PAGES_PER_FILE):
             job.watcher.cancel.check()
             page = synthetic([STREAM, index])
-            textured = converted(network, page[0], index, job.processor)
-            if lines_stayed(page[0], textured):
-                pages.append(np.concatenate([textured[None], page[1:]]))
-        return packed(pages)
+            dark = darkness_of(page)
+            textured = converted(network, dark, index, job.processor)
+            if lines_stayed(dark, textured):
+                pages.append(with_darkness(page, textured))
+        return compressed(pages)
 
     files = job.watcher.each("Converting textures", range(-(-count // PAGES_PER_FILE)))
-    return StoredPages([cached(job.cache, f"textured-{file}", partial(convert, file)) for file in files])
+    return StoredPages([cached(job.cache, f"converted-{file}", partial(convert, file)) for file in files])
 
 
 @torch.inference_mode()

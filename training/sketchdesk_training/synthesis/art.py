@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -13,6 +14,8 @@ from sketchdesk.drawing.outline import outlines
 from sketchdesk.drawing.polylines import Polylines
 
 FARTHEST = 90  # pixels; a line with no neighbour this near has all the room it needs
+GREY = "#808080"  # the colour of a solid that is only shading
+SHORTEST_SPAN = 8  # line widths; art whose mean span is shorter is texture, which nobody sketches stroke by stroke
 
 
 class Column(IntEnum):
@@ -29,8 +32,14 @@ class Art:
     spans: Polylines  # from corner to corner, a point every two pixels
     twin_gap: Array  # (spans,): distance to a longer line that runs alongside
     solids: Polylines  # closed rings
+    greys: Polylines
+    width: float  # of a usual line
     spacing: float  # the distance between lines where the drawing is fairly dense
     extent: float
+
+    @cached_property
+    def is_textured(self) -> bool:
+        return bool(len(self.spans) > 300 and self.spans.lengths.mean() < SHORTEST_SPAN * self.width)
 
 
 def quadratics(strokes: list[Stroke]) -> tuple[Array, Array]:
@@ -63,10 +72,13 @@ def art_of(ink: Ink) -> Art | None:
     from_end = np.where(is_loose[spans.owner, 1], spans.lengths[spans.owner] - spans.arc, 1e4)
     weight = np.clip(width / np.median(width), 0.4, 2.5)
     columns = [x, y, weight, spans.blur(room, 3), np.minimum(from_start, from_end), curve]
+    solids = [mark for mark in ink if isinstance(mark, Solid)]
     return Art(
         spans=Polylines(np.column_stack(columns).astype(np.float32), spans.counts),
         twin_gap=np.array([np.percentile(gaps, 80) for gaps in Polylines(to_longer, spans.counts).split()]),
-        solids=outlines([mark for mark in ink if isinstance(mark, Solid)], 0.2)[0],
+        solids=outlines([solid for solid in solids if solid.colour != GREY], 0.2)[0],
+        greys=outlines([solid for solid in solids if solid.colour == GREY], 0.2)[0],
+        width=float(np.median(width)),
         spacing=float(np.percentile(room, 35)),
         extent=float(max(np.ptp(x), np.ptp(y), 1)),
     )

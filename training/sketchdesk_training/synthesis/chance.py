@@ -26,6 +26,12 @@ def direction(rng: Generator) -> complex:
     return complex(np.exp(2j * np.pi * rng.random()))
 
 
+def axis(size: int, along: complex) -> Array:
+    """Each pixel's distance from the page's middle, in the direction `along`."""
+    steps = np.arange(size, dtype=np.float32) - size / 2
+    return steps * along.real + steps[:, None] * along.imag
+
+
 def clouds(rng: Generator, size: int, feature: float, stretch: float = 1) -> Array:
     """A square of smooth noise with about unit deviation, whose blobs are `feature` pixels across."""
     rows, columns = (min(int(size / extent) + 2, size) for extent in (feature, feature * stretch))

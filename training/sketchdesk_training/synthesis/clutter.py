@@ -8,8 +8,8 @@ from sketchdesk.drawing.arrays import Array, as_columns, ragged_range
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk_training.synthesis.chance import anywhere, clouds, direction, drift, log_uniform, scatter
 from sketchdesk_training.synthesis.layout import STEP
-from sketchdesk_training.synthesis.motifs import bow, ellipse
 from sketchdesk_training.synthesis.pencil import Marks, deposit
+from sketchdesk_training.synthesis.sheet import bow, ellipse
 
 
 def construction_lines(lines: Polylines, size: int, rng: Generator) -> Polylines:
@@ -65,10 +65,15 @@ def smudges(graphite: Array, level: float, rng: Generator) -> Array:
     return dirt
 
 
+def wear(size: int, rng: Generator) -> Array:
+    """Print is never quite even."""
+    return 1 + rng.uniform(0, 0.25) * clouds(rng, size, rng.uniform(3, 60))
+
+
 def dust(size: int, level: float, rng: Generator) -> Array:
     """Specks and fibres, smaller or paler than a dot that was meant."""
-    count = int(log_uniform(rng, 3, 160))
-    speck, place = ragged_range(rng.geometric(0.6, count))
+    count = int(log_uniform(rng, 3, 200))
+    speck, place = ragged_range(rng.geometric(0.65, count))
     positions = anywhere(rng, size, count)[speck] + place * STEP * np.exp(1j * rng.uniform(0, 7, count))[speck]
-    pressure = level * np.exp(rng.normal(-0.9, 0.7, count))
+    pressure = level * np.exp(rng.normal(rng.uniform(-1.2, 0.4), 0.6, count))
     return deposit(Marks(positions, pressure[speck], rng.uniform(0.3, 0.9, count)[speck]), size)

@@ -10,39 +10,44 @@ from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.render import fill
 from sketchdesk_training.synthesis.art import Art, Column
 from sketchdesk_training.synthesis.chance import direction, scatter
-from sketchdesk_training.synthesis.style import Style
 
 STEP = 0.75  # pixels between the points of a line
 BLEED = 12  # pixels of drawing beyond the page's edge
+CLOSEST = 2.8  # pixels; even a careful hand draws nearer lines as one
+DETAIL, CONTOUR = 20, 70  # lengths of lines, in pixels: those up to the first are always drawn with care
 
 
 @dataclass(frozen=True)
 class Layout:
     lines: Polylines  # with the columns of `Column`
-    solid: Array  # (size, size): 0 to 1
+    solid: Array  # this and the next are (size, size), from 0 to 1
+    grey: Array  # shaded in a rough, and white in its ink
+    width: float  # of the art's own usual line, at this size
 
 
-def lay_out(art: Art, style: Style, size: int, rng: Generator) -> Layout:
-    # Eyes and fingers are often drawn smaller than the hand can keep apart. The lines that merge leave the target.
-    is_crowded = not style.as_published and rng.random() < (0.7 if len(art.solids) else 0.25)
-    crowding = rng.uniform(0.42 if len(art.solids) else 0.6, 0.9) if is_crowded else 1
-    scale = max(crowding * style.spacing / art.spacing, 130 / art.extent)
-    turn = scale * (direction(rng) if rng.random() < 0.45 else np.exp(1j * rng.normal(0, 0.04)))
+def lay_out(art: Art, spacing: float, nearest_twin: float, size: int, rng: Generator) -> Layout:
+    """`spacing` is wanted between lines where they are dense. A long line within `nearest_twin` of another goes."""
+    if len(art.solids) and nearest_twin:  # eyes and fingers are often drawn smaller than the hand can keep apart
+        spacing *= min(rng.uniform(0.65, 1.3), 1)
+    scale = max(spacing / art.spacing, 130 / art.extent)
+    turn = scale * (direction(rng) if rng.random() < 0.25 else np.exp(1j * rng.normal(0, 0.1)))
     focus, squash = rng.choice(art.spans.positions), np.exp(rng.normal(0, 0.1))
+    if len(art.greys) and rng.random() < 0.75:  # these are eyes
+        focus = (rng.choice(art.greys.positions) + art.greys.positions.mean()) / 2
+    elif scale * art.extent < 1.3 * size:
+        focus = (focus + art.spans.positions.mean()) / 2
     centre = size * (0.5 + 0.5j + 0.08 * scatter(rng, 1)[0])
 
     def placed(lines: Polylines) -> Array:
         offset = lines.positions - focus
         return as_columns(centre + turn * (offset.real * squash + 1j * offset.imag / squash))
 
+    def filled(rings: Polylines) -> Array:
+        return fill(Polylines(placed(rings), rings.counts), (size, size)) * np.float32(1 / 255)
+
     points = np.column_stack([placed(art.spans), art.spans.points[:, 2:]])
     points[:, [Column.ROOM, Column.TO_TIP]] *= scale
-    on_page = (np.abs(points[:, :2] - size / 2) < size / 2 + BLEED).all(1)
-    is_distinct = art.twin_gap * scale > style.nearest_twin
-    lines = Polylines(points, art.spans.counts).runs(on_page & is_distinct[art.spans.owner])
-    solid = fill(Polylines(placed(art.solids), art.solids.counts), (size, size))
-    return Layout(lines.resampled(STEP), solid.astype(np.float32) / 255)
-
-
-def blank_layout(size: int) -> Layout:
-    return Layout(Polylines.of([], len(Column) + 2), np.zeros((size, size), np.float32))
+    on_page = np.maximum(np.abs(points[:, 0] - size / 2), np.abs(points[:, 1] - size / 2)) < size / 2 + BLEED
+    nearest = np.interp(art.spans.lengths * scale, [DETAIL, CONTOUR], [min(CLOSEST, nearest_twin), nearest_twin])
+    lines = Polylines(points, art.spans.counts).runs(on_page & (art.twin_gap * scale > nearest)[art.spans.owner])
+    return Layout(lines.resampled(STEP), filled(art.solids), filled(art.greys), art.width * scale)

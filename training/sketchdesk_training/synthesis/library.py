@@ -24,13 +24,12 @@ class Library:
 
     def __init__(self, files: Sequence[Path]) -> None:
         self._files = files
-        self._load = lru_cache(1024)(_load)
 
     def __len__(self) -> int:
         return len(self._files)
 
     def __getitem__(self, index: int) -> Art:
-        return self._load(self._files[index])
+        return _load(self._files[index])
 
 
 def traced(drawing: Path) -> tuple[Ink, tuple[int, int]]:
@@ -53,7 +52,7 @@ def vectorise(
             raise SketchDeskError(f"{drawing}: has no lines")
         return _arrays(art)
 
-    return cached(cache, name, make)
+    return cached(cache, f"art-{name}", make)
 
 
 def generate(index: int, cache: Path) -> Path:
@@ -63,17 +62,18 @@ def generate(index: int, cache: Path) -> Path:
         assert art is not None
         return _arrays(art)
 
-    return cached(cache, f"generated-{index}", make)
+    return cached(cache, f"motif-{index}", make)
 
 
 def _arrays(art: Art) -> Arrays:
-    arrays = {"twin_gap": art.twin_gap, "sizes": np.array([art.spacing, art.extent])}
-    for name, lines in (("spans", art.spans), ("solids", art.solids)):
+    arrays = {"twin_gap": art.twin_gap, "sizes": np.array([art.width, art.spacing, art.extent])}
+    for name, lines in (("spans", art.spans), ("solids", art.solids), ("greys", art.greys)):
         arrays |= {name: lines.points, f"{name}_counts": lines.counts}
     return arrays
 
 
+@lru_cache(2560)
 def _load(path: Path) -> Art:
     arrays = recall(path)
-    spans, solids = (Polylines(arrays[name], arrays[f"{name}_counts"]) for name in ("spans", "solids"))
-    return Art(spans, arrays["twin_gap"], solids, *arrays["sizes"].tolist())
+    spans, solids, greys = (Polylines(arrays[name], arrays[f"{name}_counts"]) for name in ("spans", "solids", "greys"))
+    return Art(spans, arrays["twin_gap"], solids, greys, *arrays["sizes"].tolist())

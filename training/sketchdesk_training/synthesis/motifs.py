@@ -1,77 +1,16 @@
-"""Generated art, for what clip art lacks and sketches are full of: hair, eyes, folds, frames and dots."""
+"""Generated art, for what clip art lacks and sketches are full of: hair, faces, folds, frames and dots."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
-import shapely
 from numpy.random import Generator
-from shapely.geometry.base import BaseGeometry
 
-from sketchdesk.drawing import curves
-from sketchdesk.drawing.arrays import Array, as_columns, unit
-from sketchdesk.drawing.ink import Ink, Solid
-from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.tracing.tracer import fit_strokes
+from sketchdesk.drawing.arrays import unit
+from sketchdesk.drawing.ink import Ink
 from sketchdesk_training.synthesis.chance import anywhere, direction, log_uniform, scatter
-
-SIZE = 700
-
-
-class Sheet:
-    """Drawn front to back: what is drawn later is hidden by the shapes already there."""
-
-    def __init__(self) -> None:
-        self._lines: list[tuple[Array, float]] = []
-        self._blacks: list[BaseGeometry] = []
-        self._front: BaseGeometry = shapely.Polygon()
-
-    def line(self, points: Array, weight: float = 1, within: BaseGeometry | None = None) -> None:
-        line: BaseGeometry = shapely.LineString(as_columns(points))
-        if within is not None:
-            line = shapely.MultiLineString([part for part in shapely.get_parts(line & within) if part.length > 0])
-        visible = line if line.is_empty else line - self._front
-        pieces = [part for part in shapely.get_parts(visible) if part.length > 0]
-        for part in shapely.get_parts(shapely.line_merge(shapely.MultiLineString(pieces))):
-            if part.length > 6 or len(pieces) == 1:
-                self._lines.append((shapely.get_coordinates(part), weight))
-
-    def shape(self, points: Array, closed: bool = True) -> None:
-        self.line(np.append(points, points[0]) if closed else points)
-        self.hide(area(points))
-
-    def hide(self, region: BaseGeometry) -> None:
-        self._front |= region.buffer(0)
-
-    def black(self, region: BaseGeometry) -> None:
-        region = region.buffer(0)
-        for part in shapely.get_parts(region - self._front):
-            if isinstance(part, shapely.Polygon) and part.area > 12:
-                self._blacks.append(shapely.orient_polygons(part))
-                self._lines += [(shapely.get_coordinates(ring), 1) for ring in shapely.get_rings(part)]
-        self.hide(region.buffer(0.5))
-
-    def ink(self) -> Ink:
-        lines = Polylines.of([points for points, _ in self._lines]).resampled(1)
-        strokes = fit_strokes(lines, 3.0 * np.array([weight for _, weight in self._lines])[lines.owner], 1)
-        edges = ([shapely.get_coordinates(ring) for ring in shapely.get_rings(black)] for black in self._blacks)
-        solids = (Solid(tuple(curves.fit(Polylines.of(rings).resampled(1), 0.3).split())) for rings in edges)
-        return (*solids, *strokes)
-
-
-def area(points: Array) -> BaseGeometry:
-    return shapely.Polygon(as_columns(points)).buffer(0)
-
-
-def ellipse(centre: complex, across: float, down: float, turn: complex = 1) -> Array:
-    angle = np.linspace(0, 2 * np.pi, 48)
-    return centre + turn * (across * np.cos(angle) + 1j * down * np.sin(angle))
-
-
-def bow(start: complex, end: complex, bend: float, swing: float = 0) -> Array:
-    """A C curve from `start` to `end`, which `swing` makes into an S."""
-    t = np.linspace(0, 1, 32)
-    return start + (end - start) * (t + 4j * t * (1 - t) * (bend + swing * (1 - 2 * t)))
+from sketchdesk_training.synthesis.faces import head
+from sketchdesk_training.synthesis.sheet import SIZE, Sheet, area, bow, ellipse
 
 
 def hair(sheet: Sheet, rng: Generator) -> None:
@@ -142,56 +81,14 @@ def frames(sheet: Sheet, rng: Generator) -> None:
         sheet.shape(box)
 
 
-def eye(sheet: Sheet, rng: Generator, centre: complex, size: float) -> None:
-    tilt, tall = np.exp(1j * rng.normal(0, 0.2)), rng.uniform(0.15, 0.5)
-    inner, outer = centre - size * tilt, centre + size * tilt
-    upper, lower = bow(inner, outer, -tall, rng.normal(0, 0.08)), bow(inner, outer, tall * rng.uniform(0.4, 1.1))
-    opening = area(np.concatenate([upper, lower[::-1]]))
-    if rng.random() < 0.45:
-        sheet.black(area(np.concatenate([upper, bow(inner, outer, -tall - rng.uniform(0.05, 0.13), 0.06)[::-1]])))
-    else:
-        sheet.line(upper, rng.uniform(1, 2.2))
-    sheet.line(lower[rng.integers(12) : 32 - rng.integers(12)], 0.8)
-    for root in upper[rng.integers(18, 32, rng.integers(5))]:
-        sheet.line(bow(root, root + size * rng.uniform(0.2, 0.45) * np.exp(-1j * rng.uniform(0.3, 1.2)), -0.15))
-    for lift in (0.3, rng.uniform(0.7, 1.2))[rng.integers(2) :]:
-        sheet.line(upper[rng.integers(8) : 32 - rng.integers(8)] - 1j * size * lift, rng.uniform(0.6, 1.5))
-
-    look, radius = centre + size * rng.normal(0, 0.12) - 0.1j * size, size * rng.uniform(0.35, 0.6)
-    height = max(radius, size * tall * 1.7)
-    iris = ellipse(look, radius, height)
-    for _ in range(rng.integers(3)):
-        glint = ellipse(look + 0.6 * radius * direction(rng), *radius * rng.uniform(0.2, 0.4, 2))
-        if rng.random() < 0.3:
-            sheet.line(glint, 0.7, opening)
-        sheet.hide(area(glint))
-    pupil = ellipse(look, *np.array([radius, height]) * rng.uniform(0.35, 0.6))
-    upper_half = area(ellipse(look - 0.6j * height, 2 * radius, height)) | area(pupil)
-    match rng.integers(5):
-        case 0 | 1:
-            sheet.black(area(iris) & opening)
-        case 2:
-            sheet.black(area(iris) & upper_half & opening)
-        case 3:
-            sheet.black(area(pupil) & opening)
-        case _:
-            sheet.line(pupil, 1, opening)
-    sheet.line(iris, 1, opening)
-    sheet.hide(opening)
-
-
-def faces(sheet: Sheet, rng: Generator) -> None:
-    """Eyes among the small marks of a face, often under hair."""
-    for row, column in np.ndindex(4, 4):
-        centre, size = SIZE / 4 * complex(column + 0.5, row + 0.5) + 14 * scatter(rng, 1)[0], rng.uniform(22, 55)
-        eye(sheet, rng, centre, size)
-        for place in centre + 75j + 28 * scatter(rng, int(rng.integers(4))):
-            if rng.random() < 0.2:
-                sheet.black(area(ellipse(place, rng.uniform(3, 10), rng.uniform(3, 10), direction(rng))))
-            else:
-                sheet.line(bow(place, place + direction(rng) * log_uniform(rng, 1.5, 30), rng.normal(0, 0.2)), 1.3)
-    if rng.random() < 0.5:
-        hair(sheet, rng)
+def rounds(sheet: Sheet, rng: Generator) -> None:
+    """What a beginner draws: a few large outlines with plenty of room, and perhaps a horizon."""
+    for centre in anywhere(rng, SIZE, int(rng.integers(3, 9))):
+        size = log_uniform(rng, 40, 300)
+        outline = ellipse(centre, size, size * rng.uniform(0.5, 1), direction(rng))
+        sheet.shape(outline) if rng.random() < 0.7 else sheet.line(outline[: rng.integers(12, 36)])
+    for height in rng.uniform(0, SIZE, rng.integers(3)):
+        sheet.line(bow(1j * height, SIZE + 1j * height + rng.normal(0, 8) * 1j, rng.normal(0, 0.004)), 0.7)
 
 
 def trinkets(sheet: Sheet, rng: Generator) -> None:
@@ -229,17 +126,8 @@ def handwriting(sheet: Sheet, rng: Generator) -> None:
 
 
 MOTIFS: Sequence[Callable[[Sheet, Generator], None]] = (
-    hair,
-    hair,
-    fringe,
-    folds,
-    folds,
-    frames,
-    faces,
-    faces,
-    faces,
-    trinkets,
-    handwriting,
+    *(head, hair, head, folds, head, fringe, head, frames, head, trinkets),
+    *(head, hair, head, folds, head, handwriting, head, rounds),
 )
 
 

@@ -18,7 +18,7 @@ from sketchdesk_training.synthesis.style import Style
 class Roughened:
     marks: Marks
     spread: Array  # for each clean point: the deviation of the passes around it, in pixels
-    weight: Array  # for each clean point: the width that an inker would give it, relative to the usual
+    weight: Array  # for each clean point: the art's own weight, tapered at loose ends
 
 
 def split_at_curves(lines: Polylines) -> Polylines:
@@ -38,7 +38,7 @@ def cut_into_pieces(lines: Polylines, style: Style, rng: Generator) -> tuple[Arr
     pieces = np.maximum(rng.poisson(style.pieces, len(line)), 1)
     if not style.as_published:
         length = lines.lengths[line]
-        pieces = np.clip(np.maximum(pieces, length // style.piece_length), 1, 1 + length // 16).astype(np.intp)
+        pieces = np.clip(np.maximum(pieces, length // style.piece_length), 1, 1 + length // 11).astype(np.intp)
     owner, place = ragged_range(pieces)
     start, end = place / pieces[owner], (place + 1) / pieces[owner]
     if not style.as_published:
@@ -81,16 +81,26 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
     emphasis = _emphasis(lines, style, size, rng)
     weight = lines.points[:, Column.WEIGHT] ** 0.6 * _taper(lines, rng)
     firmness = np.exp(rng.normal(0, 0.1 + 0.6 * style.unevenness, len(line)))
-    firmness *= np.where(repeat == 0, 1, rng.uniform(0.25, 1) * (rng.random(len(line)) < 0.85))
+    firmness *= np.where(repeat == 0, 1, style.repeats * (rng.random(len(line)) < 0.9))
     landing = np.minimum(place + 1, counts[piece] - place) / np.minimum(rng.uniform(1, 12), counts[piece] / 5 + 1)
     pressure = firmness[piece] * np.minimum(landing, 1) ** 0.6 * np.where(wanted == index, 1, 0.6)
     pressure *= np.exp(0.6 * style.unevenness * drift(rng, len(index), rng.uniform(6, 40)))
 
-    # Hands are more careful where lines crowd, and an inker follows the middle of a bundle.
-    sideways = (offset * tangent.conj()).imag * np.minimum(1, 0.2 * room[index] / np.maximum(deviation[piece], 0.01))
-    laid = lines.blur(np.bincount(index, pressure, len(room)), 5) + 1e-3
-    sideways -= 0.9 * (lines.blur(np.bincount(index, pressure * sideways, len(room)), 5) / laid)[index]
-    spread = np.sqrt(lines.blur(np.bincount(index, pressure * sideways**2, len(room)), 5) / laid)
+    # A hand is looser in some places than in others, and more careful where lines crowd.
+    slant = style.feather * np.minimum(counts * STEP, 60) * rng.normal(rng.choice([-1, 0, 1]), 0.6, len(line))
+    looseness = np.exp(0.35 * sample(clouds(rng, 32, 12), lines.positions * 32 / size))[index]
+    sideways = (offset * tangent.conj()).imag + slant[piece] * (t - 0.5)
+    sideways *= np.minimum(looseness, style.care * room[index] / np.hypot(deviation + 0.01, slant / 3)[piece])
+
+    # An inker follows the middle of a bundle, in longer sweeps than the bundle's own.
+    sweep = int(rng.uniform(4, 12) + 8 * style.alpha)
+
+    def mean_of(values: Array | float) -> Array:
+        return lines.mean_near(lines.mean_near(np.bincount(index, pressure * values, len(room)), sweep), sweep)
+
+    laid = mean_of(1) + 1e-3
+    sideways -= 0.95 * (mean_of(sideways) / laid)[index]
+    spread = np.sqrt(mean_of(sideways**2).clip(0) / laid)
     sideways += style.tremor * drift(rng, len(index), rng.uniform(3, 12))
     positions = lines.positions[index] + tangent * ((wanted - index) * STEP + 1j * sideways)
 
@@ -98,7 +108,7 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
     breadth = np.minimum(np.exp(rng.normal(0, style.breadth, len(line)))[piece], 1.3 + room[index] / 12)
     radius = style.radius * (weight * emphasis**0.2)[index] * breadth
     marks = Marks(positions, style.pressure * pressure * (emphasis * weight)[index] / np.sqrt(breadth), radius)
-    return Roughened(marks, np.hypot(spread, 0.5 * style.radius), weight * (emphasis * laid / np.median(laid)) ** 0.25)
+    return Roughened(marks, np.hypot(spread, 0.5 * style.radius), weight)
 
 
 def _emphasis(lines: Polylines, style: Style, size: int, rng: Generator) -> Array:

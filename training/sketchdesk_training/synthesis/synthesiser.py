@@ -1,93 +1,148 @@
 """One seed in, one rough page and its targets out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.polylines import Polylines
-from sketchdesk_training.synthesis import camera, clutter, targets
+from sketchdesk.models.planes import Plane
+from sketchdesk_training.synthesis import camera, clutter, colour, stationery, targets
+from sketchdesk_training.synthesis.art import Art
 from sketchdesk_training.synthesis.chance import log_uniform
-from sketchdesk_training.synthesis.layout import blank_layout, lay_out
+from sketchdesk_training.synthesis.finished import finished
+from sketchdesk_training.synthesis.layout import lay_out
 from sketchdesk_training.synthesis.library import Library
-from sketchdesk_training.synthesis.pencil import deposit, develop
-from sketchdesk_training.synthesis.roughen import roughen
-from sketchdesk_training.synthesis.shading import shade_regions, shade_solids
+from sketchdesk_training.synthesis.sketch import Drawing, sketch
 from sketchdesk_training.synthesis.style import Style, published_style, random_style
 
-BLANK_PAGES = 0.03
+# Shares of the pages.
+BLANK, FINISHED, IN_COLOUR = 0.02, 0.17, 0.36
+TWO_HANDS = 0.2  # these have a second drawing, in another size and manner, so that each place is judged by itself
+CLEARANCE = 15  # pixels between those two
 
 
 @dataclass(frozen=True)
 class Pair:
-    rough: Array  # grey bytes
-    line: Array  # this and the next three are the planes of `LineNet`
-    solid: Array
-    extra: Array
-    weight: Array
+    rough: Array  # bytes, grey or RGB
+    planes: Array  # (planes, size, size): the targets, in the order of `Plane`
+
+
+class _Sheet:
+    """Brightness, which each layer of marks multiplies."""
+
+    def __init__(self, size: int, in_colour: bool) -> None:
+        self._layers = [np.ones((size, size), np.float32) for _ in range(3 if in_colour else 1)]
+        self.in_colour = in_colour
+
+    def put(self, dark: Array, pigment: Array = colour.GREY) -> None:
+        for index, layer in enumerate(self._layers):
+            share = float(pigment[index]) if self.in_colour else 1
+            layer *= 1 - share * (dark[..., index] if dark.ndim == 3 else dark)
+
+    @property
+    def brightness(self) -> Array:
+        return cv2.merge(self._layers)
 
 
 @dataclass(frozen=True)
 class Synthesiser:
     library: Library
-    size: int = 256
+    size: int = 320
     papers: Sequence[Array] = ()  # patches of real paper, as brightness around 1
     as_published: bool = False
 
     def page(self, seed: int | Sequence[int], style: Style | None = None) -> Pair:
         rng = np.random.default_rng(seed)
-        style = style or (published_style(rng) if self.as_published else random_style(rng))
-        layout = lay_out(self.library[int(rng.integers(len(self.library)))], style, self.size, rng)
-        if rng.random() < BLANK_PAGES or not len(layout.lines):
-            blank = blank_layout(self.size).solid
-            return Pair(camera.photograph(blank, 0.6, self.papers, rng), blank, blank, blank, blank)
+        planes = np.zeros((len(Plane), self.size, self.size), np.float32)
+        if self.as_published:
+            drawing = self._sketch(self._art(rng), style or published_style(rng), 1, rng)
+            _enter(planes, drawing)
+            return Pair(camera.plain_page(1 - drawing.dark, rng) if drawing else self._white, planes)
 
-        rough = roughen(layout.lines, style, self.size, rng)
-        line = targets.ridge(layout.lines, rough.spread, self.size)
-        graphite = deposit(rough.marks, self.size)
-        level = float(np.median(graphite[line > 0.7])) if (line > 0.7).any() else style.pressure
+        source = str(rng.choice(["digital", "scanner", "camera"], p=[0.2, 0.2, 0.6]))
+        sheet = _Sheet(self.size, rng.random() < IN_COLOUR)
+        line = 0.3
+        if style or rng.random() > BLANK:
+            line = self._draw(sheet, planes, source, style, rng) or line
+        if source != "digital":
+            self._furnish(sheet, planes, line, rng)
+        return Pair(camera.photograph(sheet.brightness, source, line, rng), planes)
 
-        solid = layout.solid
-        if solid.any():
-            solid, blacks = shade_solids(solid, level, style, rng)
-            graphite = graphite + blacks
-        extras, shading = shade_regions(line, level, style, rng)
-        if not style.as_published:
-            guides, dirt = _litter(layout.lines, graphite, level, style, rng)
-            extras, shading = [*extras, *guides], shading + dirt
-        dark = develop(graphite + shading, style, rng)
-        if style.as_published:
-            page = camera.plain_page(dark, rng)
-        else:
-            page = camera.photograph(dark, 1 - float(np.exp(-level)), self.papers, rng)
+    @property
+    def _white(self) -> Array:
+        return np.full((self.size, self.size), 255, np.uint8)
 
-        extra = np.zeros_like(line)
-        for lines in extras:
-            extra = np.maximum(extra, targets.ridge(lines, 0, self.size))
-        weight = targets.along_lines(layout.lines, np.log(rough.weight), self.size)
-        return Pair(page, line, solid, extra * (1 - solid), weight)
+    def _art(self, rng: Generator) -> Art:
+        """Often the fuller of two, since an icon with five lines teaches little."""
+        drawn = (self.library[index] for index in rng.integers(len(self.library), size=rng.integers(1, 3)).tolist())
+        return max(drawn, key=lambda art: min(len(art.spans), 150))
+
+    def _sketch(self, art: Art, style: Style, contrast: float, rng: Generator) -> Drawing | None:
+        layout = lay_out(art, style.spacing, style.nearest_twin, self.size, rng)
+        return sketch(layout, style, contrast, rng) if len(layout.lines) else None
+
+    def _drawing(self, source: str, style: Style | None, rng: Generator) -> tuple[Drawing | None, float]:
+        """With the darkness of its medium at its heaviest."""
+        art = self._art(rng)
+        if not style and (art.is_textured or rng.random() < FINISHED):
+            width = log_uniform(rng, 1.6, 5) if rng.random() < 0.75 else log_uniform(rng, 4, 24)
+            layout = lay_out(art, art.spacing * width / art.width * rng.uniform(1, 1.3), 0, self.size, rng)
+            return (finished(layout, rng) if len(layout.lines) else None), rng.uniform(0.72, 1)
+        style = style or random_style(rng)
+        contrast = rng.uniform(0.6, 1) if source == "digital" or style.pressure > 1.8 else log_uniform(rng, 0.2, 1)
+        return self._sketch(art, style, contrast, rng), contrast
+
+    def _draw(self, sheet: _Sheet, planes: Array, source: str, style: Style | None, rng: Generator) -> float | None:
+        """Returns the darkness of the lightest drawing's usual line."""
+        line = None
+        for hand in range(1 + (not style and rng.random() < TWO_HANDS)):
+            drawing, contrast = self._drawing(source, style, rng)
+            if drawing is None:
+                continue
+            pigment, free = colour.line_pigment(rng), np.float32(1)
+            strength = contrast * drawing.firm * (float(pigment.mean()) if sheet.in_colour else 1)
+            if hand and line:
+                if not 0.3 < strength / line < 3.3:
+                    continue  # so much lighter a drawing would be a ghost
+                taken = cv2.dilate(planes[Plane.INK], np.ones((2 * CLEARANCE + 1,) * 2, np.uint8))
+                free = 1 - cv2.morphologyEx(taken, cv2.MORPH_CLOSE, np.ones((61, 61), np.uint8))
+            sheet.put(contrast * drawing.dark * free, pigment)
+            if drawing.guides is not None:
+                under = pigment if rng.random() < 0.6 else colour.near(colour.BLUE, rng)
+                sheet.put(contrast * drawing.guides * free * min(float(pigment.mean() / under.mean()), 1), under)
+            _enter(planes, drawing, free)
+            line = min(strength, line or 1)
+        if line and sheet.in_colour and rng.random() < 0.35:
+            sheet.put(colour.colouring(planes[Plane.INK], line, rng))
+        elif line and line > 0.6 and rng.random() < 0.2:
+            sheet.put(line * colour.screentone(planes[Plane.INK], rng))
+        return line
+
+    def _furnish(self, sheet: _Sheet, planes: Array, line: float, rng: Generator) -> None:
+        """Real paper has texture and dust, and may be ruled or written on behind."""
+        sheet.put(1 - stationery.texture(self.size, line, self.papers, rng))
+        if rng.random() < 0.4:
+            sheet.put(1 - np.exp(-clutter.dust(self.size, 1.3 * line, rng)))
+        if rng.random() < 0.27:
+            rules, margin = stationery.ruling(self.size, rng)
+            pigment = colour.near(colour.BLUE if rng.random() < 0.7 else colour.GREY, rng)
+            strength = min(line * log_uniform(rng, 0.14, 1.5 if sheet.in_colour else 1), 0.6)
+            sheet.put(strength * rules * clutter.wear(self.size, rng), pigment)
+            sheet.put(strength * margin, colour.near(colour.RED, rng))
+            planes[Plane.RULING] = np.maximum(rules, margin)
+        if rng.random() < 0.1:
+            art = self._art(rng)
+            back = lay_out(art, rng.uniform(8, 30), 0, self.size, rng)
+            ink = targets.covered(back.lines, np.full(len(back.lines.points), rng.uniform(2, 4)), self.size)
+            seen = stationery.show_through(ink, rng)
+            sheet.put(seen * line * rng.uniform(0.08, 0.4))
+            planes[Plane.SHOW_THROUGH] = (1.6 * seen).clip(0, 1)
 
 
-def _litter(
-    lines: Polylines, graphite: Array, level: float, style: Style, rng: Generator
-) -> tuple[list[Polylines], Array]:
-    """Construction lines, and the graphite of those and all other dirt."""
-    size, level = len(graphite), min(level, 1.3)
-    guides, dirt = [], np.zeros_like(graphite)
-    if rng.random() < 0.8 * style.clutter:
-        guides.append(clutter.construction_lines(lines, size, rng))
-        # Guides stay lighter than this artist's lightest real lines.
-        pressure = level * log_uniform(rng, 0.1, 0.4) * np.exp(-style.unevenness)
-        dirt += deposit(clutter.light_marks(guides[0], pressure, 0.9 * style.radius, rng), size)
-    if rng.random() < 0.4 * style.clutter:
-        under = replace(style, alpha=style.alpha + rng.uniform(0.4, 1), passes=2, overshoot=12, pressure=level)
-        dirt += deposit(roughen(lines, under, size, rng).marks, size) * log_uniform(rng, 0.05, 0.2)
-    if rng.random() < 0.5 * style.clutter:
-        dirt += clutter.eraser_ghosts(np.minimum(graphite, 1.5), rng)
-    if rng.random() < 0.2 + 0.6 * style.clutter:
-        dirt += clutter.smudges(np.minimum(graphite, 1.5), level, rng)
-    if rng.random() < 0.4:
-        dirt += clutter.dust(size, level, rng)
-    return guides, dirt
+def _enter(planes: Array, drawing: Drawing | None, where: Array | np.float32 | float = 1) -> None:
+    if drawing:
+        for plane, target in zip(planes, (*vars(drawing.inked).values(), drawing.hatching), strict=False):
+            np.maximum(plane, target * where, out=plane)
