@@ -94,6 +94,7 @@ def _lay_picture(page: Image.Image, picture: Picture, opacity: float, view: Arra
     warped = cv2.warpAffine(pixels, warp, page.size, borderMode=cv2.BORDER_REPLICATE)
     height, width = pixels.shape[:2]
     corners = move(np.array([[0, 0], [width, 0], [width, height], [0, height]]) - 0.5, warp).clip(-1e6, 1e6)
+    corners += 0.01 * np.sign(corners.mean(0) - corners)  # an edge between two pixels must not round outwards
     cover = cv2.fillConvexPoly(
         np.zeros(warped.shape[:2], np.uint8), np.rint(corners).astype(np.int32), round(255 * opacity)
     )
