@@ -12,8 +12,6 @@ from sketchdesk.drawing.edges import edge_curves
 from sketchdesk.formats.limits import check_size
 from sketchdesk.formats.svg import SCREEN_DPI
 
-VECTOR_DPI = 300  # for a page that is not one scanned picture
-
 _pdfium = threading.Lock()  # the library may be used by one thread at a time
 
 
@@ -23,18 +21,12 @@ def count_pages(path: Path) -> int:
 
 
 def render_page(path: Path, index: int) -> Image.Image:
-    """A scanned page comes out at the resolution of its scan."""
-    import pypdfium2
+    from sketchdesk.formats.pdf_resolution import size_and_dpi
 
     with _pdfium, _open(path) as pdf:
-        page, dpi = pdf[index], float(VECTOR_DPI)
+        page, (inches, dpi) = pdf[index], size_and_dpi(pdf, index)
         width, height = page.get_size()
-        for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
-            left, bottom, right, top = picture.get_bounds()
-            if (area := (right - left) * (top - bottom)) > 0.5 * width * height:
-                across, down = picture.get_px_size()
-                dpi = round(72 * (across * down / area) ** 0.5, 2)
-        size = max(round(width * dpi / 72), 1), max(round(height * dpi / 72), 1)
+        size = max(round(inches[0] * dpi), 1), max(round(inches[1] * dpi), 1)
         check_size(size)
         # The library rounds sizes up, so the scale stays a hair below the exact one.
         image: Image.Image = (
