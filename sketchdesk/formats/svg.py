@@ -1,6 +1,7 @@
 """Writes strokes as SVG: one path of cubic curves for each, on a page measured in millimetres."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from xml.sax.saxutils import quoteattr
 
@@ -10,6 +11,8 @@ from sketchdesk.drawing.edges import edge_curves, is_uniform, usual_width
 from sketchdesk.drawing.ink import BLACK, Stroke
 
 SCREEN_DPI = 96  # CSS's, for a page that states none
+# An outline carries the stroke that it was made from, and a checksum that tells whether it still is that stroke's.
+CENTRE_LINE, OUTLINE_CHECKSUM = "data-centre-line", "data-outline-crc"
 NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
@@ -38,6 +41,10 @@ def path_data(chain: Array) -> str:
     return ("M%.8g %.8g" + "C%.8g %.8g %.8g %.8g %.8g %.8g" * (len(chain) // 3)) % tuple(numbers)
 
 
+def checksum(outline: str) -> str:
+    return f"{zlib.crc32(outline.encode()):08x}"
+
+
 def _paths(layer: Layer, centre_lines: bool) -> Iterator[str]:
     as_line = [isinstance(mark, Stroke) and (centre_lines or is_uniform(mark)) for mark in layer.marks]
     edges = iter(edge_curves([mark for mark, is_line in zip(layer.marks, as_line, strict=True) if not is_line]))
@@ -47,4 +54,6 @@ def _paths(layer: Layer, centre_lines: bool) -> Iterator[str]:
             yield f'<path {pen} d="{path_data(mark.controls)}"/>'
         else:
             fill = "" if mark.colour == BLACK else f'fill="{mark.colour}" '
-            yield f'<path {fill}d="{"".join(path_data(ring) + "Z" for ring in next(edges))}"/>'
+            outline = "".join(path_data(ring) + "Z" for ring in next(edges))
+            centre = f' {CENTRE_LINE}="{path_data(mark.controls)}"' if isinstance(mark, Stroke) else ""
+            yield f'<path {fill}d="{outline}"{centre} {OUTLINE_CHECKSUM}="{checksum(outline)}"/>'
