@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from pathlib import Path
 
@@ -56,6 +57,10 @@ def main(arguments: list[str] | None = None) -> None:
     # Loading torch makes a million objects. Searching them for garbage, often and again at exit, takes half a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected on Windows, a stream has the local code page, which cannot spell most names.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         sketchdesk(arguments, prog_name="sketchdesk")
     except SketchDeskError as error:

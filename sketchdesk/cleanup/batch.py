@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.formats.export import ExportOptions, export
-from sketchdesk.formats.names import PICTURE_SUFFIXES, named_format
+from sketchdesk.formats.names import PICTURE_SUFFIXES, named_format, natural_order
 from sketchdesk.formats.scan import Scan, count_pages, images_in, read_scan
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def plan(
     inputs: Sequence[Path], output: Path, kind: str | None, overwrite: bool, into_folder: bool = False
 ) -> list[Task]:
     """One task for each page, with a name of its own. Those that cannot be done carry their error already."""
-    sources = list({path.resolve(): path for given in inputs for path in _files(given)}.values())
+    sources = sorted({path.resolve(): path for given in inputs for path in _files(given)}.values(), key=natural_order)
     named = None if into_folder or output.is_dir() else named_format(output)
     if named and kind not in (None, named):
         raise SketchDeskError(f"{output}: its ending does not match the format {kind}")

@@ -9,6 +9,7 @@ from sketchdesk.drawing.ink import Stroke
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.files import atomic_write
+from sketchdesk.formats.names import natural_order
 from sketchdesk.formats.openraster import read_document
 from sketchdesk.formats.quickdraw import read_binary, read_ndjson, write_ndjson
 from sketchdesk.formats.sketch import Sketch
@@ -66,7 +67,8 @@ def stem_of(path: Path) -> str:
 
 
 def stroke_files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if stroke_suffix(path) and path.name[0] != "." and path.is_file())
+    paths = (path for path in folder.iterdir() if stroke_suffix(path) and path.name[0] != "." and path.is_file())
+    return sorted(paths, key=natural_order)
 
 
 def read_sketches(path: Path) -> Iterator[Sketch]:
