@@ -7,8 +7,7 @@ import hashlib
 import io
 import json
 import zipfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 from weakref import WeakKeyDictionary
@@ -17,30 +16,28 @@ from xml.etree import ElementTree
 from PIL import Image
 
 from sketchdesk.drawing import compose
+from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import MOST_LAYERS, MOST_PIXELS, Document, Layer, Picture
 from sketchdesk.drawing.ink import scaling
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.files import atomic_write
-from sketchdesk.formats import layer_data
+from sketchdesk.formats import layer_data, svg_picture
 from sketchdesk.formats.archive import opened_archive, read_member
-from sketchdesk.formats.limits import LARGEST_TEXT, check_size
-from sketchdesk.formats.pixels import array_of, plain_pixels
+from sketchdesk.formats.layered import Opened as Opened
+from sketchdesk.formats.layered import looking_like
+from sketchdesk.formats.limits import LARGEST_ARCHIVE, LARGEST_TEXT, check_size
+from sketchdesk.formats.openraster_stack import MULTIPLY, NORMAL, Entry, composed, entries, is_plain, is_svg
+from sketchdesk.formats.pixels import layer_pixels
 from sketchdesk.formats.raster import flattened, layer_image, png_bytes
 from sketchdesk.formats.svg import NOT_XML
 
 FORMAT_VERSION = 1
 RECORD = "sketchdesk/document.json"
 PAPER = "data/paper.png"
-MULTIPLY = "svg:multiply"
+MERGED = "mergedimage.png"
 THUMBNAIL = 256
 
 _encoded: WeakKeyDictionary[Picture, bytes] = WeakKeyDictionary()  # so that saving again costs only what changed
-
-
-@dataclass(frozen=True)
-class Opened:
-    document: Document
-    is_ours: bool  # saving over the file would lose nothing that another editor put there
 
 
 def write_document(path: Path, document: Document, for_recovery: bool = False) -> None:
@@ -70,7 +67,7 @@ def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False) -
                 store(strokes := f"sketchdesk/layer{index}.safetensors", layer_data.encode_marks(layer.marks))
                 record |= {"strokes": strokes, "cleaning": layer_data.encode_cleaning(layer)}
             records.append(record)
-            blend = MULTIPLY if layer.picture and layer.picture.multiplies else "svg:src-over"
+            blend = MULTIPLY if layer.picture and layer.picture.multiplies else NORMAL
             look = {
                 "opacity": repr(float(layer.opacity)),
                 "visibility": "visible" if layer.visible else "hidden",
@@ -83,7 +80,7 @@ def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False) -
         if not for_recovery:
             store(PAPER, paper := png_bytes(Image.new("L", document.size, "white")))
             ElementTree.SubElement(stack, "layer", name="Paper", src=PAPER)
-            store("mergedimage.png", png_bytes(flattened(document), document.dpi))
+            store(MERGED, png_bytes(flattened(document), document.dpi))
             zoom = min(THUMBNAIL / max(document.size), 1)
             small = max(round(width * zoom), 1), max(round(height * zoom), 1)
             store("Thumbnails/thumbnail.png", png_bytes(compose.on_white(document.layers, scaling(zoom, zoom), small)))
@@ -109,7 +106,23 @@ def _layer_png(layer: Layer, page: tuple[int, int]) -> tuple[bytes, tuple[int, i
 
 
 def read_document(path: Path) -> Opened:
+    opened, merged = _read(path)
+    return opened if merged is None else looking_like(merged, opened.document)
+
+
+def read_merged(path: Path) -> Image.Image:
+    """The picture that the file's editor showed."""
+    opened, merged = _read(path)
+    image = merged or flattened(opened.document)
+    image.info["dpi"] = opened.document.dpi or (0, 0)
+    return image
+
+
+def _read(path: Path) -> tuple[Opened, Image.Image | None]:
+    """The layers as a flat list and, if that may look otherwise than the file should, the merged picture."""
     with opened_archive(path, "OpenRaster") as archive:
+        if not {"stack.xml", "mimetype"} & set(archive.namelist()):
+            raise SketchDeskError(f"{path}: is a zip archive, which SketchDesk does not read; unpack it first")
         xml = read_member(archive, "stack.xml", LARGEST_TEXT)
         image = ElementTree.fromstring(xml)
         size = int(image.attrib["w"]), int(image.attrib["h"])
@@ -118,31 +131,33 @@ def read_document(path: Path) -> Opened:
         if ours.get("format_version", 1) > FORMAT_VERSION:
             raise SketchDeskError(f"{path}: was saved by a newer SketchDesk; upgrade to open it")
         is_ours = ours.get("stack") == _checksum(xml)
-        entries = list(_flatten(image, 1, True))
-        if len(entries) > MOST_LAYERS + 1:
+        listed = list(entries(Entry(image)))
+        if len(listed) > MOST_LAYERS + 1:
             raise ValueError(f"it is over the limit of {MOST_LAYERS} layers")
 
-        unclaimed, layers, decode = list(ours.get("layers", [])), [], _decoder()
-        for entry, opacity, visible in entries:
-            png = read_member(archive, entry.attrib["src"])
-            checksum = _checksum(png)
+        unclaimed, decoder = list(ours.get("layers", [])), _Decoder()
+        layers: dict[ElementTree.Element, Layer] = {}
+        for entry in listed:
+            element, origin = entry.element, entry.origin
+            data = read_member(archive, element.attrib["src"], LARGEST_TEXT if is_svg(element) else LARGEST_ARCHIVE)
+            checksum = _checksum(data)
             if checksum == ours.get("paper"):
                 continue
-            layer = Layer(entry.get("name", "Layer"), visible=visible, opacity=opacity)
-            origin = round(float(entry.get("x", 0))), round(float(entry.get("y", 0)))
+            layer = Layer(element.get("name", "Layer"), visible=entry.visible, opacity=entry.opacity)
             matches = sorted(
                 (each for each in unclaimed if each["sha256"] == checksum),
-                key=lambda each: each["src"] != entry.get("src"),
+                key=lambda each: each["src"] != element.get("src"),
             )
             record = unclaimed.pop(unclaimed.index(matches[0])) if matches else {}
             if record:
                 layer = replace(layer, id=str(record["id"]), name=str(record["name"]) if is_ours else layer.name)
             if "strokes" in record:
-                layers.append(_with_strokes(layer, record, origin, archive))
+                layers[element] = _with_strokes(layer, record, origin, archive)
             else:
-                picture = Picture(decode(png), origin, entry.get("composite-op") == MULTIPLY)
+                png = _png_of_svg(data, size) if is_svg(element) else data
+                picture = Picture(decoder.pixels(png), origin, entry.multiplies)
                 _encoded[picture] = png
-                layers.append(replace(layer, picture=picture))
+                layers[element] = replace(layer, picture=picture)
             is_ours &= bool(record)
         stated = ours["dpi"] if is_ours else [image.get("xres"), image.get("yres")]
         dpi = (
@@ -150,35 +165,36 @@ def read_document(path: Path) -> Opened:
             if stated and all(value and 1 < float(value) < 1e5 for value in stated)
             else None
         )
-        return Opened(Document(size, dpi, tuple(reversed(layers))), is_ours)
+        opened = Opened(Document(size, dpi, tuple(reversed(layers.values()))), is_ours)
+        if all(is_plain(root) for root in image.iterfind("stack")):
+            return opened, None
+        if MERGED in archive.namelist():
+            merged = Image.fromarray(decoder.pixels(read_member(archive, MERGED)))
+            if merged.size == size:
+                return opened, merged
+        pictures = {element: layer_image(layer, size) for element, layer in layers.items()}
+        return opened, composed(image.findall("stack")[0], pictures, size)
 
 
-def _flatten(
-    stack: ElementTree.Element, opacity: float, visible: bool
-) -> Iterator[tuple[ElementTree.Element, float, bool]]:
-    """Top first. Groups hand their opacity and visibility down to their layers."""
-    for entry in stack:
-        own = opacity * min(1, max(0, float(entry.get("opacity", 1)))), visible and entry.get("visibility") != "hidden"
-        if entry.tag == "stack":
-            yield from _flatten(entry, *own)
-        elif entry.tag == "layer":
-            yield entry, *own
+class _Decoder:
+    """Decodes a document's pictures, and counts them against one limit."""
 
+    def __init__(self) -> None:
+        self._pixels_left = 2 * MOST_PIXELS
 
-def _decoder() -> Callable[[bytes], Any]:
-    """Decodes a document's PNGs, and counts them against one limit."""
-    pixels_left = 2 * MOST_PIXELS
-
-    def decode(png: bytes) -> Any:
-        nonlocal pixels_left
+    def pixels(self, png: bytes) -> Array:
         with Image.open(io.BytesIO(png), formats=["PNG"]) as image:
             check_size(image.size)
-            pixels_left -= image.width * image.height
-            if pixels_left < 0:
+            self._pixels_left -= image.width * image.height
+            if self._pixels_left < 0:
                 raise ValueError(f"its layers are over the limit of {2 * MOST_PIXELS:,} pixels in all")
-            return array_of(image, "RGBA") if image.has_transparency_data else plain_pixels(image)
+            return layer_pixels(image)
 
-    return decode
+
+def _png_of_svg(svg: bytes, page: tuple[int, int]) -> bytes:
+    root = svg_picture.self_contained(svg)
+    check_size(size := svg_picture.natural_size(root, page))
+    return svg_picture.draw_svg(root, size)
 
 
 def _with_strokes(layer: Layer, record: dict[str, Any], origin: tuple[int, int], archive: zipfile.ZipFile) -> Layer:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 import cv2
 import numpy as np
@@ -16,16 +15,12 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Dpi, Layer, Picture
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats import openraster, pdf, psd
+from sketchdesk.formats.kinds import kind_of as kind_of
+from sketchdesk.formats.layered import Opened
 from sketchdesk.formats.limits import MOST_PAGES, check_size
-from sketchdesk.formats.names import is_picture
+from sketchdesk.formats.names import is_picture, natural_order
 from sketchdesk.formats.pixels import plain_pixels, to_bytes
-from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.svg_picture import rasterise_svg
-
-PILLOW_FORMATS = ["PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF", "AVIF", "PPM"]
-HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis")
-
-Kind = Literal["pdf", "psd", "ora", "svg", "heic", "other"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,27 +40,16 @@ class Scan:
         return Document(self.size, self.dpi, (Layer("Rough", picture=Picture(self.pixels)),))
 
 
-def kind_of(path: Path) -> Kind:
-    with _explained(path), path.open("rb") as stream:
-        head = stream.read(64)
-    if not head:
-        raise SketchDeskError(f"{path}: is empty")
-    signatures: dict[bytes, Kind] = {b"%PDF": "pdf", b"8BPS": "psd", b"PK\x03\x04": "ora"}
-    if head[:4] in signatures:
-        return signatures[head[:4]]
-    if head[4:8] == b"ftyp" and any(brand in head for brand in HEIC_BRANDS):
-        return "heic"
-    return "svg" if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<") else "other"
-
-
 def count_pages(path: Path) -> int:
-    kind = kind_of(path)
+    """Only a PDF and a TIFF have several. A phone JPEG's other frames are depth or gain maps."""
+    kind, count = kind_of(path), 1
     with _explained(path):
-        if kind == "other":
-            with Image.open(path, formats=PILLOW_FORMATS) as image:
-                count = len(_page_frames(image))
-        else:
-            count = pdf.count_pages(path) if kind == "pdf" else 1
+        if kind == "tiff":
+            from sketchdesk.formats import tiff
+
+            count = tiff.count_pages(path)
+        elif kind == "pdf":
+            count = pdf.count_pages(path)
         if count > MOST_PAGES:
             raise ValueError(f"it is over the limit of {MOST_PAGES} pages")
     return count
@@ -77,6 +61,13 @@ def read_scan(path: Path, page: int = 1) -> Scan:
     with _explained(path), _open(path, page - 1) as image:
         check_size(image.size)
         return replace(scan_of_image(image), path=path)
+
+
+def read_layers(path: Path) -> Opened | None:
+    """The layers of an OpenRaster file, or of a PSD that has several. None for any other picture."""
+    kind = kind_of(path)
+    with _explained(path):
+        return openraster.read_document(path) if kind == "ora" else psd.read_layers(path) if kind == "psd" else None
 
 
 def scan_of_image(image: Image.Image) -> Scan:
@@ -110,7 +101,8 @@ def scan_of_array(array: Array) -> Scan:
 def images_in(folder: Path) -> list[Path]:
     """Hidden files are left out: macOS leaves a `._` twin beside each picture on shared disks."""
     with _explained(folder):
-        return sorted(path for path in folder.iterdir() if is_picture(path) and path.name[0] != "." and path.is_file())
+        paths = [path for path in folder.iterdir() if is_picture(path) and path.name[0] != "." and path.is_file()]
+    return sorted(paths, key=natural_order)
 
 
 @contextmanager
@@ -118,7 +110,7 @@ def _explained(source: Path | str) -> Iterator[None]:
     try:
         yield
     except UnidentifiedImageError as error:
-        raise SketchDeskError(f"{source}: is damaged, or is not an image that SketchDesk can read") from error
+        raise SketchDeskError(f"{source}: is damaged, or is a rare variant of its format") from error
     except MemoryError as error:
         raise SketchDeskError(f"{source}: there is not enough memory to read it") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, struct.error) as error:
@@ -133,9 +125,7 @@ def _open(path: Path, index: int) -> Image.Image:
         case "psd":
             return psd.read_psd(path)
         case "ora":
-            document = openraster.read_document(path).document
-            image = flattened(document)
-            image.info["dpi"] = document.dpi or (0, 0)
+            return openraster.read_merged(path)
         case "svg":
             png, dpi = rasterise_svg(path)
             image = Image.open(io.BytesIO(png))
@@ -146,22 +136,18 @@ def _open(path: Path, index: int) -> Image.Image:
             except ImportError as error:
                 raise ValueError('HEIC needs an extra: pip install "sketchdesk[heic]"') from error
             image = HeifImageFile(path)
-        case "other":
-            image = Image.open(path, formats=PILLOW_FORMATS)
-            image.seek(_page_frames(image)[index])
+        case "tiff":
+            from sketchdesk.formats import tiff
+
+            return tiff.open_page(path, index)
+        case "tga":
+            image = Image.open(path, formats=["TGA"])
+            check_size(image.size)
+            if image.mode == "RGBA" and not image.getbbox():  # many programs leave the fourth byte at zero
+                image.putalpha(255)
+        case kind:
+            image = Image.open(path, formats=[kind.upper()])
     return image
-
-
-def _page_frames(image: Image.Image) -> list[int]:
-    """Only a TIFF's frames are pages, and not the thumbnails among them. A phone JPEG's are depth or gain maps."""
-    if image.format != "TIFF":
-        return [0]
-    frames = []
-    for frame in range(min(getattr(image, "n_frames", 1), 2 * MOST_PAGES + 2)):
-        image.seek(frame)
-        if not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
-            frames.append(frame)
-    return frames or [0]
 
 
 def _stated_dpi(image: Image.Image) -> Dpi | None:

@@ -13,7 +13,7 @@ from sketchdesk.files import same_file
 from sketchdesk.formats import openraster
 from sketchdesk.formats.export import export
 from sketchdesk.formats.names import FORMATS, PICTURE_SUFFIXES, named_format
-from sketchdesk.formats.scan import Scan, count_pages, kind_of, read_scan
+from sketchdesk.formats.scan import Scan, count_pages, read_layers, read_scan
 from sketchdesk.ui.desk import Desk
 from sketchdesk.ui.dialogs.export import ask_export
 from sketchdesk.ui.dialogs.messages import ask
@@ -60,7 +60,7 @@ class Files(QObject):
 
     def open(self, path: Path, page: int | None = None, remember: bool = True) -> None:
         def read(_: object) -> openraster.Opened | Scan | PageCount:
-            return openraster.read_document(path) if kind_of(path) == "ora" else _read_page(path, page)
+            return read_layers(path) or _read_page(path, page)
 
         def show(found: openraster.Opened | Scan) -> None:
             is_ours = isinstance(found, openraster.Opened) and found.is_ours
@@ -70,6 +70,8 @@ class Files(QObject):
                 self._desk.settings.remember(path)
             if isinstance(found, Scan):
                 self.scan_arrived.emit()
+            elif found.notice:
+                self._desk.warned.emit(found.notice)
 
         def arrive(found: openraster.Opened | Scan | PageCount) -> None:
             if not isinstance(found, PageCount):
