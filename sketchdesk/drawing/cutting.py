@@ -32,7 +32,7 @@ def kept_parts(stroke: Stroke, probed: Polylines, keep: Array) -> list[Stroke]:
     ).runs(keep)
     return [
         Stroke(
-            _between(stroke.controls, run[0, 0], run[-1, 0]),
+            between(stroke.controls, run[0, 0], run[-1, 0]),
             stroke.colour,
             _samples_between(stroke.samples, run[0, 1], run[-1, 1]),
         )
@@ -91,7 +91,8 @@ def replaced(ink: Ink, changes: dict[int, list[Mark]]) -> Ink:
     return tuple(marks)
 
 
-def _between(controls: Array, start: float, end: float) -> Array:
+def between(controls: Array, start: float, end: float) -> Array:
+    """The part of a chain between two times, which count the curves passed."""
     first = min(int(start), len(controls) // 3 - 1)
     last = int(np.clip(np.ceil(end - 1e-9), first + 1, len(controls) // 3))
     part = controls[3 * first : 3 * last + 1].astype(float)
