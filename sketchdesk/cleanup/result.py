@@ -8,6 +8,7 @@ from PIL import Image
 
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.page_finder import straightened
+from sketchdesk.cleanup.passes.pen_rough import PenRough
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.document import FADED, Cleaning, Document, Layer
 from sketchdesk.drawing.ink import Ink
@@ -15,6 +16,7 @@ from sketchdesk.errors import CancelToken, SketchDeskError, if_out_of_memory
 from sketchdesk.formats.export import ExportOptions, export
 from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
+from sketchdesk.formats.svg_strokes import read_svg_strokes
 from sketchdesk.models.registry import find_model
 
 
@@ -87,13 +89,19 @@ class CleanRequest:
                 raise SketchDeskError(f"{name}: states no resolution, so give the line width in pixels")
             options = replace(options, line_width=self.line_width_mm * scan.dpi[0] / 25.4)
         with if_out_of_memory(f"{name}: there is not enough memory to clean it"):
-            rough = Rough(scan.pixels, device=self.device)
+            strokes = () if self.straighten else _pen_strokes(scan)
+            rough = PenRough(strokes) if strokes else Rough(scan.pixels, device=self.device)
             ink = rough.ink(options, cancel)
             under = rough.ink(options, cancel, underdrawing=True) if options.underdrawing == "layer" else ()
-        (source,) = scan.document().layers
+        (source,) = [Layer("Rough", strokes)] if strokes else scan.document().layers
         layers = (
             replace(source, opacity=FADED),
             *([Layer("Underdrawing", under)] if under else []),
             Layer("Ink", ink, cleaning=Cleaning(source.id, asdict(options))),
         )
         return Cleaned(Document(scan.size, scan.dpi, layers), scan.path)
+
+
+def _pen_strokes(scan: Scan) -> Ink:
+    """Those of the file that the scan was read from, if it is an SVG of nothing else."""
+    return read_svg_strokes(scan.path, scan.size) if scan.path and scan.path.is_file() else ()

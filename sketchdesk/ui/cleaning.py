@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, Signal
 
 from sketchdesk.cleanup.options import CleanOptions, stored_options
 from sketchdesk.drawing.document import FADED, Cleaning, Correction, Document, Layer
-from sketchdesk.drawing.ink import BLACK, Ink
+from sketchdesk.drawing.ink import Ink
 from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.formats.pixels import plain_pixels
-from sketchdesk.formats.raster import flattened
 from sketchdesk.ui.desk import Desk
 
 if TYPE_CHECKING:
+    from sketchdesk.cleanup.passes.pen_rough import PenRough
     from sketchdesk.cleanup.rough import Rough
 
 UNDERDRAWING = "-underdrawing"  # added to an ink layer's id, for the layer that goes with it
@@ -48,7 +48,7 @@ class Cleaner(QObject):
         self._desk = desk
         self._defaults = CleanOptions()
         self._pending: Request | None = None
-        self._rough: tuple[object, Rough] | None = None  # touched only on the lane's thread
+        self._rough: tuple[object, Rough | PenRough] | None = None  # touched only on the lane's thread
         desk.opened.connect(self.lane.cancel)
         desk.rewound.connect(self.lane.cancel)
 
@@ -151,27 +151,29 @@ class Cleaner(QObject):
         self.lane.cancel()
         self._pending = request
         self.lane.submit(
-            lambda cancel: _run(request, self._rough_of(source, document, device), cancel),
+            lambda cancel: _run(request, self._rough_of(source, device), cancel),
             lambda outcome: self._finish(request, outcome),
             "Cleaning",
             lambda: self._forget(request),
         )
 
-    def _rough_of(self, source: Layer, document: Document, device: str) -> "Rough":
+    def _rough_of(self, source: Layer, device: str) -> "Rough | PenRough":
+        from sketchdesk.cleanup.passes.pen_rough import PenRough
         from sketchdesk.cleanup.rough import Rough
 
         key = source.picture or source.marks
         if not self._rough or self._rough[0] is not key:
+            rough: Rough | PenRough
             if source.picture:
                 pixels = source.picture.pixels
                 rough = Rough(
                     plain_pixels(Image.fromarray(pixels)) if pixels.shape[2:] == (4,) else pixels, source.picture.origin
                 )
             else:
-                in_black = Layer("", tuple(replace(mark, colour=BLACK) for mark in source.marks))
-                rough = Rough(np.asarray(flattened(replace(document, layers=(in_black,)))))
+                rough = PenRough(source.marks)
             self._rough = key, rough
-        self._rough[1].device = device
+        if isinstance(self._rough[1], Rough):
+            self._rough[1].device = device
         return self._rough[1]
 
     def _forget(self, request: Request) -> None:
@@ -209,7 +211,7 @@ class Cleaner(QObject):
         self._desk.edit(document, request.label, request.gesture, layer.id if is_new or source.picture else None)
 
 
-def _run(request: Request, rough: "Rough", cancel: CancelToken) -> Outcome:
+def _run(request: Request, rough: "Rough | PenRough", cancel: CancelToken) -> Outcome:
     from sketchdesk.cleanup.corrections import cleaned, corrected
 
     options = stored_options(request.cleaning.options)

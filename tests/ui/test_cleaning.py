@@ -118,6 +118,42 @@ def test_overdrawn_pen_strokes_merge_into_one_line(artist):
     assert [probe(mark).lengths[0] for mark in artist.marks] == [pytest.approx(length, rel=0.05)]
 
 
+def test_pen_strokes_keep_their_colour_and_take_sliders_and_regions(artist):
+    artist.desk.settings.pen_colour = "#cc2200"
+    for path in ([(300, 400), (900, 404)], [(320, 405), (920, 399)], [(300, 700), (900, 700)]):
+        artist.draw(path)
+    tidy = artist.marks[-1]
+    artist.press("Ctrl+Return")
+    assert [mark.colour for mark in artist.marks] == ["#cc2200"] * 2 and artist.marks[-1] is tidy
+    slide(artist, "simplify", 0)
+    assert len(artist.marks) == 3
+    artist.press("S")
+    artist.drag([(200, 300), (1000, 500)])
+    slide(artist, "simplify", 50)
+    assert len(artist.marks) == 2 and tidy in artist.marks
+
+
+def test_keep_brings_back_a_merged_pass_and_a_dropped_dot(artist):
+    upper, lower = [(300, 400), (900, 400)], [(300, 408), (900, 408)]
+    for path in (upper, lower, [(600, 700)]):
+        artist.draw(path)
+    drawn = artist.marks
+    artist.press("Ctrl+Return")
+    slide(artist, "specks", 100)
+    assert len(artist.marks) == 1 and is_inked(artist.marks, 600, 404, 0)
+    artist.press("K")
+    artist.draw([(300, 900), (900, 900)])
+    assert len(artist.marks) == 1
+    for path in (lower, lower, [(600, 700)]):
+        artist.draw(path)
+    assert artist.marks == drawn
+    slide(artist, "gaps", 50)
+    assert artist.marks == drawn
+    artist.press("R")
+    artist.draw(upper)
+    assert artist.marks == drawn[1:]
+
+
 def test_a_failed_job_says_so_and_changes_nothing(cleaned, monkeypatch):
     def fail(*_, **__):
         raise MemoryError
