@@ -15,7 +15,8 @@ from sketchdesk.drawing.polylines import Polylines
 
 FARTHEST = 90  # pixels; a line with no neighbour this near has all the room it needs
 GREY = "#808080"  # the colour of a solid that is only shading
-SHORTEST_SPAN = 8  # line widths; art whose mean span is shorter is texture, which nobody sketches stroke by stroke
+BUSY = 250  # spans
+SHORTEST_SPAN = 9.5  # line widths; art whose mean span is shorter is texture, which nobody sketches stroke by stroke
 
 
 class Column(IntEnum):
@@ -39,7 +40,14 @@ class Art:
 
     @cached_property
     def is_textured(self) -> bool:
-        return bool(len(self.spans) > 300 and self.spans.lengths.mean() < SHORTEST_SPAN * self.width)
+        return bool(len(self.spans) > BUSY and self.spans.lengths.mean() < SHORTEST_SPAN * self.width)
+
+    @cached_property
+    def is_crumb(self) -> Array:
+        """For each span. Tracing a busy picture leaves stubs, and as targets they would teach ragged ink."""
+        spans = self.spans
+        is_loose = spans.means(spans.points[:, Column.TO_TIP]) < spans.lengths + 1
+        return np.asarray(is_loose & (spans.lengths < 3.5 * self.width) & (len(spans) > BUSY))
 
 
 def quadratics(strokes: list[Stroke]) -> tuple[Array, Array]:

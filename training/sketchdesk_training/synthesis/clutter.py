@@ -17,9 +17,9 @@ def construction_lines(lines: Polylines, size: int, rng: Generator) -> Polylines
     guides = []
     anchors = lines.positions if len(lines) else anywhere(rng, size, 8)
     tangents = lines.tangents(6) if len(lines) else np.exp(1j * rng.uniform(0, 7, 8))
-    for index in rng.integers(len(anchors), size=rng.integers(2, 14)):
+    for index in rng.integers(len(anchors), size=rng.integers(2, 22)):
         here, along = anchors[index], tangents[index]
-        match rng.integers(5):
+        match rng.integers(9):
             case 0:
                 radius = rng.uniform(20, 90)
                 guide = ellipse(here + 1j * along * radius, radius * rng.uniform(0.8, 1.6), radius, along)

@@ -14,7 +14,7 @@ from sketchdesk_training.synthesis.chance import direction, scatter
 STEP = 0.75  # pixels between the points of a line
 BLEED = 12  # pixels of drawing beyond the page's edge
 CLOSEST = 2.8  # pixels; even a careful hand draws nearer lines as one
-DETAIL, CONTOUR = 20, 70  # lengths of lines, in pixels: those up to the first are always drawn with care
+DETAIL, CONTOUR = 16, 50  # lengths of lines, in pixels: those up to the first are always drawn with care
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,10 @@ class Layout:
 
 
 def lay_out(art: Art, spacing: float, nearest_twin: float, size: int, rng: Generator) -> Layout:
-    """`spacing` is wanted between lines where they are dense. A long line within `nearest_twin` of another goes."""
+    """`spacing` is wanted between lines where they are dense. A long line within `nearest_twin` of another goes.
+
+    With a `nearest_twin` of 0, the art is placed whole.
+    """
     if len(art.solids) and nearest_twin:  # eyes and fingers are often drawn smaller than the hand can keep apart
         spacing *= min(rng.uniform(0.65, 1.3), 1)
     scale = max(spacing / art.spacing, 130 / art.extent)
@@ -49,5 +52,6 @@ def lay_out(art: Art, spacing: float, nearest_twin: float, size: int, rng: Gener
     points[:, [Column.ROOM, Column.TO_TIP]] *= scale
     on_page = np.maximum(np.abs(points[:, 0] - size / 2), np.abs(points[:, 1] - size / 2)) < size / 2 + BLEED
     nearest = np.interp(art.spans.lengths * scale, [DETAIL, CONTOUR], [min(CLOSEST, nearest_twin), nearest_twin])
-    lines = Polylines(points, art.spans.counts).runs(on_page & (art.twin_gap * scale > nearest)[art.spans.owner])
+    is_drawn = (art.twin_gap * scale > nearest) & ~(art.is_crumb & (nearest_twin > 0))
+    lines = Polylines(points, art.spans.counts).runs(on_page & is_drawn[art.spans.owner])
     return Layout(lines.resampled(STEP), filled(art.solids), filled(art.greys), art.width * scale)

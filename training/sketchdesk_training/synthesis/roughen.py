@@ -88,17 +88,18 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
 
     # A hand is looser in some places than in others, and more careful where lines crowd.
     slant = style.feather * np.minimum(counts * STEP, 60) * rng.normal(rng.choice([-1, 0, 1]), 0.6, len(line))
-    looseness = np.exp(0.35 * sample(clouds(rng, 32, 12), lines.positions * 32 / size))[index]
+    by_place = sample(clouds(rng, 32, 12), lines.positions * 32 / size)
+    looseness = np.exp(0.4 * by_place + rng.normal(0, 0.35, len(lines))[lines.owner])[index]
     sideways = (offset * tangent.conj()).imag + slant[piece] * (t - 0.5)
     sideways *= np.minimum(looseness, style.care * room[index] / np.hypot(deviation + 0.01, slant / 3)[piece])
 
-    # An inker follows the middle of a bundle, in longer sweeps than the bundle's own.
+    # An inker follows the darkest part of a bundle, in longer sweeps than the bundle's own.
     sweep = int(rng.uniform(4, 12) + 8 * style.alpha)
 
     def mean_of(values: Array | float) -> Array:
-        return lines.mean_near(lines.mean_near(np.bincount(index, pressure * values, len(room)), sweep), sweep)
+        return lines.mean_near(lines.mean_near(np.bincount(index, pressure**2 * values, len(room)), sweep), sweep)
 
-    laid = mean_of(1) + 1e-3
+    laid = mean_of(1) + 1e-4
     sideways -= 0.95 * (mean_of(sideways) / laid)[index]
     spread = np.sqrt(mean_of(sideways**2).clip(0) / laid)
     sideways += style.tremor * drift(rng, len(index), rng.uniform(3, 12))

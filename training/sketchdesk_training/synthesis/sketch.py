@@ -79,7 +79,7 @@ def _guides(
     if rng.random() < 0.7 * style.clutter:
         guides.append(clutter.construction_lines(lines, size, rng))
         # Guides stay lighter than this artist's lightest real lines.
-        pressure = level * log_uniform(rng, 0.1, 0.38) * np.exp(-style.unevenness)
+        pressure = level * log_uniform(rng, 0.12, 0.45) * np.exp(-style.unevenness)
         layers.append(deposit(clutter.light_marks(guides[0], pressure, 0.9 * style.radius, rng), size))
     if rng.random() < 0.4 * style.clutter:
         under = replace(style, alpha=style.alpha + rng.uniform(0.4, 1.2), overshoot=14, pressure=level)

@@ -31,39 +31,39 @@ class Style:
     @property
     def nearest_twin(self) -> float:
         """An inker would draw closer long lines as one, since this hand does not keep them apart."""
-        return max(3.2, 1.5 + 1.7 * self.radius + 3 * self.alpha + 8 * self.feather)
+        return max(4, 2.2 + 1.7 * self.radius + 4 * self.alpha + 8 * self.feather)
 
 
 def random_style(rng: Generator) -> Style:
-    manner = rng.choice(["tidy", "sketchy", "feathered", "wild", "loose"], p=[0.26, 0.32, 0.15, 0.21, 0.06])
+    manner = rng.choice(["tidy", "sketchy", "feathered", "wild", "loose"], p=[0.17, 0.3, 0.17, 0.27, 0.09])
     is_pen = rng.random() < (0.4 if manner == "feathered" else 0.17)
-    radius = log_uniform(rng, 0.45, 1.35) if rng.random() < 0.8 else log_uniform(rng, 1.1, 2.6)
+    radius = log_uniform(rng, 0.38, 1.35) if rng.random() < 0.8 else log_uniform(rng, 1.1, 2.6)
     alpha, passes = {
         "tidy": (rng.uniform(0, 0.2), rng.uniform(0, 1.5)),
-        "sketchy": (rng.uniform(0.15, 0.8), rng.uniform(1, 3.5)),
-        "feathered": (rng.uniform(0.2, 1), rng.uniform(1.5, 4)),
-        "wild": (rng.uniform(0.6, 1.7), rng.uniform(2.2, 7)),
-        "loose": (rng.uniform(1.5, 2.8), rng.uniform(2.5, 4.5)),
+        "sketchy": (rng.uniform(0.2, 1.1), rng.uniform(1.3, 3.5)),
+        "feathered": (rng.uniform(0.2, 1.3), rng.uniform(1.5, 5)),
+        "wild": (rng.uniform(0.6, 1.9), rng.uniform(2.5, 9)),
+        "loose": (rng.uniform(1.5, 2.8), rng.uniform(2.5, 6)),
     }[manner]
-    tightest = max(5, (4.2 if is_pen else 4.8) * radius, (17 if manner == "loose" else 9) * alpha)
+    tightest = max(5, (4.2 if is_pen else 4.8) * radius, (15 if manner == "loose" else 8) * alpha)
     pressure = log_uniform(rng, 1.3, 6) if is_pen else log_uniform(rng, 0.3, 1.8) / max(passes, 1) ** 0.5
     return Style(
-        spacing=log_uniform(rng, tightest, max(1.8 * tightest, 17)),
+        spacing=log_uniform(rng, tightest, max(2 * tightest, 18)),
         alpha=alpha,
         pieces=rng.uniform(0.5, 3),
         passes=passes,
         piece_length=log_uniform(rng, *{"feathered": (14, 50), "loose": (120, 400)}.get(manner, (25, 260))),
-        overshoot=rng.uniform(0, 2 + 9 * alpha),
+        overshoot=rng.uniform(0, 3 + 12 * alpha),
         tremor=rng.uniform(0, 0.4),
         radius=0.8 * radius if is_pen else radius,
         pressure=pressure,
         unevenness=rng.uniform(0.05, 0.3 if manner == "loose" else 0.6),
-        grain=0 if is_pen or rng.random() < 0.15 else rng.triangular(0.03, 0.2, 0.75),
+        grain=0 if is_pen or rng.random() < 0.15 else rng.triangular(0.03, 0.2, 0.95),
         hardness=rng.random() if is_pen or (radius > 1.3 and rng.random() < 0.5) else 0,
         clutter=rng.uniform(0.05, 0.75) if is_pen or manner in ("tidy", "loose") else rng.uniform(0.2, 1),
         breadth=0.12 if is_pen or rng.random() < 0.55 else rng.uniform(0.2, 0.6),
         feather=rng.uniform(0.08, 0.3) if manner == "feathered" else rng.uniform(0, 0.05),
-        care=rng.uniform(0.14, 0.27),
+        care=rng.uniform(0.16, 0.33),
         repeats=rng.uniform(0.7, 1) if is_pen or manner == "loose" else rng.uniform(0.25, 1),
     )
 

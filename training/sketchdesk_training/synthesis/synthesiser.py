@@ -19,7 +19,7 @@ from sketchdesk_training.synthesis.sketch import Drawing, sketch
 from sketchdesk_training.synthesis.style import Style, published_style, random_style
 
 # Shares of the pages.
-BLANK, FINISHED, IN_COLOUR = 0.02, 0.17, 0.36
+BLANK, FINISHED, IN_COLOUR = 0.02, 0.14, 0.36
 TWO_HANDS = 0.2  # these have a second drawing, in another size and manner, so that each place is judged by itself
 CLEARANCE = 15  # pixels between those two
 
@@ -78,7 +78,7 @@ class Synthesiser:
     def _art(self, rng: Generator) -> Art:
         """Often the fuller of two, since an icon with five lines teaches little."""
         drawn = (self.library[index] for index in rng.integers(len(self.library), size=rng.integers(1, 3)).tolist())
-        return max(drawn, key=lambda art: min(len(art.spans), 150))
+        return max(drawn, key=lambda art: 0 if art.is_textured else min(len(art.spans), 150))
 
     def _sketch(self, art: Art, style: Style, contrast: float, rng: Generator) -> Drawing | None:
         layout = lay_out(art, style.spacing, style.nearest_twin, self.size, rng)
