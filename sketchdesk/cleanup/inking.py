@@ -11,7 +11,7 @@ import numpy as np
 from sketchdesk.cleanup.hatching import hatching_lines
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.planes import Planes
-from sketchdesk.drawing.arrays import Array, sample
+from sketchdesk.drawing.arrays import Array, as_columns, sample
 from sketchdesk.drawing.ink import Ink, Solid
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.tracing.gaps import reach_lines
@@ -21,13 +21,16 @@ from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
 from sketchdesk.drawing.tracing.widths import measured
 
 BORDER = 2.5
-WIDEST_BREAK, FARTHEST_REACH = 20, 20  # from a loose end to another, and to any line, when `gaps` is 1
-SMOOTHING, WOBBLE = 1.4, 0.6
+WIDEST_BREAK, FARTHEST_REACH = 34, 28  # from a loose end to another, and to any line, when `gaps` is 1
+SMOOTHING, WOBBLE = 1.8, 0.6
 USUAL_WIDTH = 2.2  # on a page with no lines to measure
 HATCHING_WEIGHT = 0.55  # of a usual line
-FAINT, SURE = 0.24, 0.45
-SOLID = 0.35
-MINOR = 2.5
+# At the default Simplify. Lower values keep more faint features, and more stray passes; these come from real pairs.
+FAINT, SURE = 0.27, 0.5  # a ridge is followed while it is over the first, if it reaches the second
+MINOR = 5  # the merit that a spur needs
+CERTAIN = 0.75  # the height of a ridge that the network has no doubt of
+SWEEP = 6  # points over which a doubtful line is steadied
+BESIDE = np.array([-5.5, -4, -2.5, 2.5, 4, 5.5])  # where a surer line makes a doubtful one a stray pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +57,28 @@ class Fitting:
 def fit_marks(planes: Planes, options: CleanOptions) -> Fitting:
     faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, FAINT, 0.38]))
     sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.3, SURE, 0.75]))
-    blacks = (np.minimum(planes.solid * (0.5 / SOLID), planes.ink) > 0.5).view(np.uint8)
+    blacks = (np.minimum(planes.solid, planes.ink) > 0.5).view(np.uint8)
     routes = trace_routes(planes.line, faint, sure, WIDEST_BREAK * options.gaps)
-    if len(routes.lines):
-        routes = Routes(measured(routes.lines, planes.ink, blacks), routes.loose)
-    else:
-        routes = Routes(Polylines.of([], 3), routes.loose)
+    routes = Routes(measured(routes.lines, planes.ink, blacks), routes.loose)
     shapes = _shapes(planes.ink, blacks, routes.lines)
+    routes = Routes(_steadied(routes.lines, planes.line), routes.loose)
     routes = routes.select(_worth_inking(routes, planes, shapes, options))
     routes = reach_lines(routes, FARTHEST_REACH * options.gaps, blacks.shape)
     smallest = float(np.interp(options.specks, [0, 0.5, 1], [1, 4, 40]))
     return Fitting(routes.lines, hatching_lines(planes, options), trace_solids(shapes, smallest, 1))
+
+
+def _steadied(lines: Polylines, ridge: Array) -> Polylines:
+    """Where the network is unsure just where a line runs, its ridge wanders and its ink is pale. An inker sweeps on."""
+    certainty = (lines.mean_near(sample(ridge, lines.positions), 6) / CERTAIN).clip(0.35, 1)
+    once = lines.mean_near(lines.mean_near(lines.positions, SWEEP), SWEEP)
+    swept = once + lines.mean_near(lines.mean_near(lines.positions - once, SWEEP), SWEEP)
+    to_end = np.minimum(lines.arc, lines.lengths[lines.owner] - lines.arc)
+    shift = (swept - lines.positions) * (2.5 * (1 - certainty)).clip(0, 1) * (to_end / (2 * SWEEP)).clip(0, 1) ** 2
+    positions = lines.positions + shift / np.maximum(np.abs(shift) / 2, 1)
+    widths = lines.points[:, 2] / np.sqrt(certainty)
+    widths += (lines.mean_near(widths, 12) - widths) * (2.5 * (1 - certainty)).clip(0, 1)
+    return Polylines(np.column_stack([as_columns(positions), widths]), lines.counts)
 
 
 def _shapes(ink: Array, blacks: Array, lines: Polylines) -> Array:
@@ -89,7 +103,11 @@ def _erase(mask: Array, lines: Polylines) -> None:
 def _worth_inking(routes: Routes, planes: Planes, shapes: Array, options: CleanOptions) -> Array:
     """A line with a loose end must be long, bold or certain. One that joins two others holds the drawing together."""
     lines = routes.lines
-    certainty = lines.means(sample(planes.line, lines.positions))
+    heights = sample(planes.line, lines.positions)
+    certainty = lines.means(heights)
+    across = 1j * lines.tangents(3)
+    beside = sample(planes.line, lines.positions + BESIDE[:, None] * across).max(0)
+    is_stray = (lines.means(beside > 1.25 * heights) > 0.5) & (certainty < 0.6)
     loose_ends = routes.loose.sum(1)
     merit = (lines.lengths + lines.means(lines.points[:, 2])) * certainty**2
     speck = np.interp(options.specks, [0, 0.5, 1], [0, 1, 16])
@@ -98,5 +116,5 @@ def _worth_inking(routes: Routes, planes: Planes, shapes: Array, options: CleanO
     # The edge of the sheet, or of the scanner's glass, shows as a line that hugs the picture's border.
     margin = np.minimum(lines.points[:, :2], np.array(shapes.shape[::-1]) - lines.points[:, :2]).min(1)
     is_hidden = lines.means(sample(shapes, lines.positions) > 0.5) > 0.9
-    worth: Array = (merit >= needed) & (lines.means(margin) > BORDER) & ~is_hidden
+    worth: Array = (merit >= needed) & (lines.means(margin) > BORDER) & ~is_hidden & ~is_stray
     return worth

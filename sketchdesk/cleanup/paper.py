@@ -41,13 +41,13 @@ def darkness(pixels: Array, blacks: Array | None = None) -> Array:
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     window = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (WIDEST_MARK, WIDEST_MARK))
     # Repeating the border keeps a vignette, or the desk beside the page, from counting as a mark.
-    padded = cv2.copyMakeBorder(small, *[WIDEST_MARK] * 4, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(small, WIDEST_MARK, WIDEST_MARK, WIDEST_MARK, WIDEST_MARK, cv2.BORDER_REPLICATE)
     paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, window)[WIDEST_MARK:-WIDEST_MARK, WIDEST_MARK:-WIDEST_MARK]
     paper = np.maximum(_over_blacks(paper, None if blacks is None else cv2.resize(blacks, size)), 12)
     dark = cv2.divide(pixels, cv2.resize(paper.astype(np.float32), (width, height)), dtype=cv2.CV_32F)
     # A closing rides on the brightest grain, so plain paper comes out slightly dark.
     bare = np.maximum(np.percentile(_thinned(dark), 65, axis=(0, 1)), 0.8)
-    return cv2.subtract((*np.resize(bare, 3).tolist(), 0), dark, dst=dark)
+    return cv2.subtract(np.append(np.resize(bare, 3), 0.0), dark, dst=dark)
 
 
 def channels(dark: Array) -> Array:
@@ -83,7 +83,9 @@ def _over_blacks(paper: Array, blacks: Array | None) -> Array:
     reach = min(max(paper.shape[:2]) // 2, WIDEST_BLACK) if blacks is None else WIDEST_BLACK
     around = cv2.morphologyEx(paper, cv2.MORPH_CLOSE, np.ones((reach | 1, reach | 1), np.uint8))
     if blacks is None:
-        blacks = _blacks(*(image if image.ndim == 2 else np.maximum.reduce(cv2.split(image)) for image in (paper, around)))
+        blacks = _blacks(
+            *(image if image.ndim == 2 else np.maximum.reduce(cv2.split(image)) for image in (paper, around))
+        )
     return cv2.copyTo(around, cv2.dilate(blacks, np.ones((5, 5), np.uint8)), paper.copy())
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import cv2
+
 from sketchdesk.drawing.arrays import Array
 
 
@@ -13,3 +15,15 @@ class Planes:
     line: Array
     solid: Array
     hatching: Array
+
+
+def halved(image: Array) -> Array:
+    """An odd last row or column is left out."""
+    height, width = (side // 2 for side in image.shape[:2])
+    return cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
+def doubled(image: Array, shape: tuple[int, ...]) -> Array:
+    """Undoes `halved`, for an image that had `shape`."""
+    larger = cv2.resize(image, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    return cv2.copyMakeBorder(larger, 0, shape[0] % 2, 0, shape[1] % 2, cv2.BORDER_REPLICATE)

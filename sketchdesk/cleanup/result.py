@@ -16,7 +16,6 @@ from sketchdesk.errors import CancelToken, SketchDeskError, if_out_of_memory
 from sketchdesk.formats.export import ExportOptions, export
 from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
-from sketchdesk.formats.svg_strokes import read_svg_strokes
 from sketchdesk.models.registry import find_model
 
 
@@ -82,26 +81,19 @@ class CleanRequest:
 
     def run(self, scan: Scan, cancel: CancelToken) -> Cleaned:
         options, name = self.options, scan.path or "the image"
-        if self.straighten:
-            scan = straightened(scan)
+        scan = straightened(scan) if self.straighten else scan.with_strokes()
         if self.line_width_mm is not None:
             if not scan.dpi:
                 raise SketchDeskError(f"{name}: states no resolution, so give the line width in pixels")
             options = replace(options, line_width=self.line_width_mm * scan.dpi[0] / 25.4)
         with if_out_of_memory(f"{name}: there is not enough memory to clean it"):
-            strokes = () if self.straighten else _pen_strokes(scan)
-            rough = PenRough(strokes) if strokes else Rough(scan.pixels, device=self.device)
+            rough = PenRough(scan.strokes) if scan.strokes else Rough(scan.pixels, device=self.device)
             ink = rough.ink(options, cancel)
             under = rough.ink(options, cancel, underdrawing=True) if options.underdrawing == "layer" else ()
-        (source,) = [Layer("Rough", strokes)] if strokes else scan.document().layers
+        (source,) = scan.document().layers
         layers = (
             replace(source, opacity=FADED),
             *([Layer("Underdrawing", under)] if under else []),
             Layer("Ink", ink, cleaning=Cleaning(source.id, asdict(options))),
         )
         return Cleaned(Document(scan.size, scan.dpi, layers), scan.path)
-
-
-def _pen_strokes(scan: Scan) -> Ink:
-    """Those of the file that the scan was read from, if it is an SVG of nothing else."""
-    return read_svg_strokes(scan.path, scan.size) if scan.path and scan.path.is_file() else ()

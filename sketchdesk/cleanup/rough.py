@@ -11,6 +11,7 @@ from sketchdesk.cleanup import paper, scale
 from sketchdesk.cleanup.inking import Fitting, fit_marks
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.underdrawing import coloured_share
+from sketchdesk.cleanup.views import planes_of
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.ink import BLACK, Ink, scaling, transformed
 from sketchdesk.errors import CancelToken
@@ -19,7 +20,7 @@ from sketchdesk.models.registry import find_model
 
 REMEMBERED = 3  # results of each slow step
 THINNEST = 1.15  # page pixels; a thinner line would come out grey
-FINEST_USUAL = 1.6  # page pixels; with less, a small page would have no room for its faint lines to be finer
+FINEST_USUAL = 1.8  # page pixels; with less, a small page would have no room for its faint lines to be finer
 
 Value = TypeVar("Value")
 
@@ -44,16 +45,16 @@ class Working:
 class Rough:
     def __init__(self, pixels: Array, origin: tuple[int, int] = (0, 0), device: str = "auto") -> None:
         """`pixels` are 8-bit grey or RGB, and lie at `origin` on the page."""
-        self._given, self._origin, self.device = pixels, origin, device
+        self._pixels, self._origin, self.device = pixels, origin, device
         self._memory: dict[str, dict[object, Any]] = {}
 
     @cached_property
-    def _pixels(self) -> Array:
-        return paper.dark_on_light(self._given)
+    def _page(self) -> scale.Pyramid:
+        return scale.Pyramid(paper.dark_on_light(self._pixels))
 
     @cached_property
     def _scale(self) -> float:
-        return scale.working_scale(self._pixels)
+        return scale.working_scale(self._page)
 
     def line_width(self, options: CleanOptions) -> float:
         """Of a usual line, in page pixels. Left to itself, it is what the network drew."""
@@ -94,16 +95,17 @@ class Rough:
         key = page, model, model.stat().st_mtime_ns, self.device
 
         def fitted() -> Fitting:
-            planes = self._recall("planes", key, lambda: find_ink(page.channels, model, self.device, cancel))
+            planes = self._recall(
+                "planes", key, lambda: planes_of(page.channels, lambda view: find_ink(view, model, self.device, cancel))
+            )
             cancel.check()
             return fit_marks(planes, options)
 
         return self._recall("fitting", (*key, replace(options, line_width=None, weight="natural")), fitted)
 
     def _prepare(self, zoom: float, part: str) -> Working | None:
-        pixels = scale.resized(self._pixels, zoom)
-        dark, colour = paper.darkness(pixels), BLACK
-        to_page = scaling(self._pixels.shape[1] / dark.shape[1], self._pixels.shape[0] / dark.shape[0], self._origin)
+        dark, colour = paper.darkness(self._page.at(zoom)), BLACK
+        to_page = scaling(1 / zoom, 1 / zoom, self._origin)
         if part != "all" and dark.ndim == 3 and (found := coloured_share(dark)):
             share, colour = (found[0], found[1]) if part == "colour" else (1 - found[0], BLACK)
             dark = paper.grey_of(dark) * share.astype(np.float32)

@@ -11,32 +11,54 @@ from sketchdesk.cleanup.paper import grey_of
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.card import read_card
 
-WORKING_RADIUS = 1.0  # pixels; that of the finer lines, as the network sees them
+RADIUS = 1.6  # pixels; that of a usual line as the network sees it, taking the line as a Gaussian across
 MOST_PIXELS = 64_000_000  # at working size
 MOST_ENLARGEMENT = 2.0
 
-PROBE_PIXELS = 1_000_000  # only where the search starts
-BANDS = (0.8, 1.6, 3.2)  # the blurs between which contrast is measured
-RADII = np.linspace(0.3, 4, 38)
-SHARPEST, SOFTEST = 0.7, 2.0  # radii beyond which the page is measured again at another size
-CELL = 32  # pixels; each such square gives a radius
-FINER = 0.7  # the share of the lines that are broader than the one that counts
+# Lines are measured on a probe, at half the size that is being tried. Lengths here are in its pixels.
+MOST_PROBE_PIXELS = 10_000_000  # of the first
+BANDS = (0.6, 1.2, 2.4)  # the blurs between which contrast is measured; finer ones would measure graphite's grain
+RADII = np.linspace(0.2, 3, 57)
+CELL = 16  # each such square gives a radius
+FINER = 0.45  # the share of the lines that are broader than the one that counts
+TRIES = 5
+
+
+class Pyramid:
+    """A picture at any size. Halving is quick and does not alias, so each size is made from the half just above it."""
+
+    def __init__(self, image: Array) -> None:
+        self.image, self._halves = image, [image]
+
+    def at(self, scale: float) -> Array:
+        """Exactly to scale, from the top left corner, except that no side shrinks to nothing."""
+        level = 0
+        while scale * 2**level <= 0.5 and min(self._halves[level].shape[:2]) > 1:
+            level += 1
+            if level == len(self._halves):
+                self._halves.append(cv2.resize(self._halves[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        image = self._halves[level]
+        down, across = (max(scale * 2**level, 1 / side) for side in image.shape[:2])
+        method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_LINEAR
+        return image if down == across == 1 else cv2.resize(image, None, fx=across, fy=down, interpolation=method)
 
 
 def resized(image: Array, scale: float) -> Array:
-    size = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
-    if scale >= 1:
-        return cv2.resize(image, size, interpolation=cv2.INTER_CUBIC)
-    if (step := int(1 / (1.5 * scale))) > 1 and min(image.shape[:2]) >= step:
-        image = cv2.resize(
-            image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA
-        )  # whole steps are far quicker
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    return Pyramid(image).at(scale)
 
 
-def working_scale(pixels: Array) -> float:
-    grey = grey_of(pixels)
-    return min(WORKING_RADIUS / line_radius(grey), MOST_ENLARGEMENT, float(np.sqrt(MOST_PIXELS / grey.size)))
+def working_scale(page: Pyramid) -> float:
+    """The page is resized, and measured again, until its lines have the radius that the network knows."""
+    area = page.image.shape[0] * page.image.shape[1]
+    largest, scale = min(MOST_ENLARGEMENT, float(np.sqrt(MOST_PIXELS / area))), 1.0
+    while area * (scale / 2) ** 2 > MOST_PROBE_PIXELS:
+        scale /= 2
+    for _ in range(TRIES):
+        probe = grey_of(page.at(scale / 2))
+        tried, scale = scale, min(scale * float(np.clip(RADIUS / 2 / _radius(probe), 0.4, 2)), largest)
+        if abs(np.log(scale / tried)) < 0.1 or min(probe.shape) < 2 * CELL:
+            break
+    return scale
 
 
 def standing_back(simplify: float) -> float:
@@ -47,17 +69,6 @@ def standing_back(simplify: float) -> float:
 def zoom_of(model: Path) -> float:
     """Networks of version 1 learnt from smaller pages."""
     return 0.75 if read_card(model).architecture.get("name") in ("line-net", "spade") else 1
-
-
-def line_radius(grey: Array) -> float:
-    """Of the page's finer lines, in its own pixels, taking each as a Gaussian across."""
-    step = 2 ** max(int(np.log2(grey.size / PROBE_PIXELS + 1) / 2), 0)
-    radius = _radius(resized(grey, 1 / step))
-    while radius < SHARPEST and step > 1:
-        radius = min(_radius(resized(grey, 1 / (step := step // 2))), 2 * SHARPEST)
-    while radius > SOFTEST and min(grey.shape) >= 2 * step * CELL:
-        radius = max(_radius(resized(grey, 1 / (step := 2 * step))), SOFTEST / 2)
-    return step * radius
 
 
 def _radius(grey: Array) -> float:
@@ -73,7 +84,7 @@ def _radius(grey: Array) -> float:
     fine, coarse = (cv2.resize(band * band, cells, interpolation=cv2.INTER_AREA).ravel() for band in (fine, coarse))
     weight = coarse**2 / (coarse**2 + (0.01 * firm**2) ** 2 + 1e-9)
     if firm < 0.3 or not weight.any():
-        return WORKING_RADIUS
+        return RADIUS / 2
     ratio = np.quantile(fine / (coarse + 1e-6), FINER, weights=weight, method="inverted_cdf")
     return float(np.interp(-ratio, -_ratios(), RADII))
 

@@ -23,7 +23,7 @@ GPU_BATCH = 3  # the area that a GPU takes at once, in whole tiles
 
 
 def find_ink(page: Array, model: Path, device: str, cancel: CancelToken, tile: int = TILE) -> Planes:
-    """`page` is (height, width, channels). A GPU that runs out of memory gets smaller tiles, and then hands over to the CPU."""
+    """`page` is (height, width, channels). A GPU that runs out of memory gets smaller tiles, and then the CPU."""
     processor = choose_device(device)
     try:
         return _run(_network(model, model.stat().st_mtime_ns, processor), page, tile, cancel)

@@ -64,7 +64,9 @@ def trainer(presets: Collection[str] = ()) -> Callable[[Callable[..., Path]], cl
 @trainer(CLEANUP_PRESETS)
 @click.option("--from", "parent", default="", metavar="M", help="A model to go on from.")
 @click.option("--papers", type=PATH, multiple=True, metavar="DIR", help="Blank sheets, to draw practice pages on.")
-@click.option("--roughs", type=PATH, multiple=True, metavar="DIR", help="Roughs. One named like a clean drawing is its pair.")
+@click.option(
+    "--roughs", type=PATH, multiple=True, metavar="DIR", help="Roughs. One named like a clean drawing is its pair."
+)
 @click.option("--lines", type=PATH, multiple=True, metavar="DIR", help="Clean line art, as pictures or SVG.")
 def cleanup(job: Job, lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path]) -> Path:
     """Train a model that cleans roughs, from clean drawings, roughs or both. Each folder option can be repeated."""

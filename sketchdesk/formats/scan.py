@@ -13,6 +13,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Dpi, Layer, Picture
+from sketchdesk.drawing.ink import Ink
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats import openraster, pdf, psd
 from sketchdesk.formats.kinds import kind_of as kind_of
@@ -21,6 +22,7 @@ from sketchdesk.formats.limits import MOST_PAGES, check_size
 from sketchdesk.formats.names import is_picture, natural_order
 from sketchdesk.formats.pixels import plain_pixels, to_bytes
 from sketchdesk.formats.svg_picture import rasterise_svg
+from sketchdesk.formats.svg_strokes import read_svg_strokes
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,7 @@ class Scan:
     pixels: Array  # uint8, upright, on white: (height, width) for grey or (height, width, 3) for RGB
     dpi: Dpi | None = None
     path: Path | None = None
+    strokes: Ink = ()  # the pen's own, where `with_strokes` has found them
 
     @property
     def size(self) -> tuple[int, int]:
@@ -37,7 +40,13 @@ class Scan:
         return self.pixels if self.pixels.ndim == 2 else cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
 
     def document(self) -> Document:
-        return Document(self.size, self.dpi, (Layer("Rough", picture=Picture(self.pixels)),))
+        rough = Layer("Rough", self.strokes) if self.strokes else Layer("Rough", picture=Picture(self.pixels))
+        return Document(self.size, self.dpi, (rough,))
+
+    def with_strokes(self) -> "Scan":
+        """An SVG of nothing but pen strokes is cleaned as those strokes."""
+        is_svg = self.path and self.path.is_file() and kind_of(self.path) == "svg"
+        return replace(self, strokes=read_svg_strokes(self.path, self.size)) if self.path and is_svg else self
 
 
 def count_pages(path: Path) -> int:

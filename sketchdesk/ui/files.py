@@ -60,7 +60,8 @@ class Files(QObject):
 
     def open(self, path: Path, page: int | None = None, remember: bool = True) -> None:
         def read(_: object) -> openraster.Opened | Scan | PageCount:
-            return read_layers(path) or _read_page(path, page)
+            found = read_layers(path) or _read_page(path, page)
+            return found.with_strokes() if isinstance(found, Scan) else found
 
         def show(found: openraster.Opened | Scan) -> None:
             is_ours = isinstance(found, openraster.Opened) and found.is_ours

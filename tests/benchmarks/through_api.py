@@ -23,9 +23,9 @@ def measure(pages, peer):
         whole = lambda page=page: sketchdesk.clean(page).save("ink.png")  # noqa: E731
         timed(f"{name}: JPEG in, PNG out", whole, runs, peer if name == "A4" else None)
         timed(f"{name}: read", partial(read_scan, page), runs)
-        rough, widths = Rough(read_scan(page).pixels), itertools.count(2)
+        rough, gaps = Rough(read_scan(page).pixels), itertools.count(0.31, 0.001)
         rough.ink(CleanOptions(), CancelToken())
-        retrace = lambda rough=rough, widths=widths: rough.ink(CleanOptions(line_width=next(widths)), CancelToken())  # noqa: E731
+        retrace = lambda rough=rough, gaps=gaps: rough.ink(CleanOptions(gaps=next(gaps)), CancelToken())  # noqa: E731
         timed(f"{name}: trace", retrace, runs)
         cleaned = sketchdesk.clean(page)
         for kind in FORMATS:
@@ -42,17 +42,16 @@ def measure(pages, peer):
 
 
 def _training():
-    import torch
-
-    from sketchdesk_training.cleanup.batches import Batches, synthetic
+    from sketchdesk_training.cleanup.batches import Batches, Synthetic
     from sketchdesk_training.cleanup.presets import PRESETS
     from sketchdesk_training.cleanup.trainer import CleanupTrainer, untrained
+    from sketchdesk_training.loop.job import Job
     from sketchdesk_training.synthesis.library import Library, generate
     from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
-    source = synthetic(Synthesiser(Library([generate(index, Path("cache")) for index in range(20)])))
-    seeds, steps, preset = itertools.count(), itertools.count(), PRESETS["full"]
+    source = Synthetic(Synthesiser(Library([generate(index, Path("cache")) for index in range(20)])))
+    seeds, steps, preset, job = itertools.count(), itertools.count(), PRESETS["full"], Job(Path("run"), device="cpu")
     report("synthesise a page", timeit.timeit(lambda: source([next(seeds)]), number=100) / 100)
-    batches = Batches(source, preset.crops.on_cpu, preset.crops.side, 0)
-    trainer = CleanupTrainer(untrained(preset.network, 0), batches, preset, 0, torch.device("cpu"))
+    batches = Batches(source, preset.batch.on_cpu, 0, job.processor)
+    trainer = CleanupTrainer(untrained(preset.network, 0), batches, None, preset, job)
     timed("a training step, with its synthesis", lambda: trainer.step(next(steps)), 41)

@@ -99,7 +99,7 @@ def test_gaps_and_specks():
 def test_hatching_is_dropped_unless_asked_for():
     hatching = [[(x, 120), (x + 50, 260)] for x in range(100, 220, 5)]
     page = pencil_page([BOX, *hatching], darkness=[170] + [45] * len(hatching))
-    assert length(sketchdesk.clean(page)) < 1120 + 3 * 150  # the box, and at most three of the 24 strokes
+    assert length(sketchdesk.clean(page)) < 1300
     assert length(sketchdesk.clean(page, hatching=True)) > 3000
 
 
@@ -122,7 +122,7 @@ def test_an_eye_keeps_its_highlight():
 def test_the_artists_straight_lines_survive_on_squared_paper():
     y, x = np.mgrid[:400, :400]
     page = pencil_page([BOX]) * np.where((y % 20 == 10) | (x % 20 == 10), 0.87, 1)
-    assert length(sketchdesk.clean(page.astype(np.uint8))) == pytest.approx(4 * 280, rel=0.05)
+    assert length(sketchdesk.clean(page.astype(np.uint8))) == pytest.approx(4 * 280, rel=0.03)
 
 
 @pytest.mark.parametrize("pencil", [(0.9, 0.5, 0.1), (0.1, 0.8, 0.8)])
@@ -152,12 +152,12 @@ def test_a_photographed_page_is_found_and_straightened():
 
 @pytest.fixture
 def dark():
-    return paper.normalise(paper.darkness(np.asarray(face().convert("L"))))
+    return paper.channels(paper.darkness(np.asarray(face().convert("L"))))
 
 
 def test_tiles_leave_no_seams(dark):
     whole, tiled = (
-        tiles.find_lines(dark, find_model("ink", "cleanup"), "cpu", CancelToken(), size) for size in (1024, 128)
+        tiles.find_ink(dark, find_model("ink", "cleanup"), "cpu", CancelToken(), size) for size in (1024, 128)
     )
     assert np.abs(whole.line - tiled.line).max() < 0.08
 
@@ -165,7 +165,7 @@ def test_tiles_leave_no_seams(dark):
 def test_a_cancelled_job_stops(dark):
     (cancel := CancelToken()).set()
     with pytest.raises(Cancelled):
-        tiles.find_lines(dark, find_model("ink", "cleanup"), "cpu", cancel)
+        tiles.find_ink(dark, find_model("ink", "cleanup"), "cpu", cancel)
 
 
 def test_a_gpu_out_of_memory_gets_smaller_tiles_and_then_the_cpu(dark, monkeypatch):
@@ -180,8 +180,8 @@ def test_a_gpu_out_of_memory_gets_smaller_tiles_and_then_the_cpu(dark, monkeypat
     monkeypatch.setattr(tiles, "choose_device", torch.device)
     monkeypatch.setattr(tiles, "_network", lambda *key: network(*key) if key[-1].type == "cpu" else None)
     monkeypatch.setattr(tiles, "_run", short_of_memory)
-    assert tiles.find_lines(dark, find_model("ink", "cleanup"), "cuda", CancelToken()).line.max() > 0.8
-    assert tried == [(True, 1024), (True, 512), (True, 256), (False, 1024)]
+    assert tiles.find_ink(dark, find_model("ink", "cleanup"), "cuda", CancelToken()).line.max() > 0.8
+    assert tried == [(True, 1536), (True, 768), (True, 384), (True, 192), (False, 1536)]
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

@@ -6,12 +6,12 @@ import safetensors.torch
 import torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from sketchdesk.models.line_net import LineNet
 
 import sketchdesk
 from helpers import face
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.card import ModelCard, read_card
-from sketchdesk.models.line_net import LineNet
 from sketchdesk.models.registry import find_model, installed_models, user_models
 from sketchdesk.models.weights import load_network, rewrite_card, save_model
 

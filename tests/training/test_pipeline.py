@@ -1,8 +1,10 @@
 import errno
 import json
 import os
+import socket
 import subprocess
 import sys
+from contextlib import closing
 
 import cv2
 import numpy as np
@@ -15,11 +17,15 @@ from PIL import Image
 import sketchdesk
 from helpers import agreement, pencil_page
 from sketchdesk.models.card import read_card
+from sketchdesk_training.cleanup.batches import Batches, Synthetic
+from sketchdesk_training.cleanup.presets import Crops
 from sketchdesk_training.cleanup.trainer import CleanupTrainer
 from sketchdesk_training.evaluation.fid import frechet_distance
 from sketchdesk_training.evaluation.lines import score_page
 from sketchdesk_training.munit.conversion import lines_stayed
 from sketchdesk_training.munit.networks import adain
+from sketchdesk_training.synthesis.library import Library, generate
+from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
 pytestmark = pytest.mark.usefixtures("few_motifs")
 
@@ -133,3 +139,19 @@ def test_a_doubled_line_costs_precision():
 def test_the_command_scores_pairs(command, lines):
     status, output, _ = command("evaluate", "lines", "roughs", lines)
     assert status == 0 and json.loads(output)["pages"] == 3 and json.loads(output)["f"] > 0.95
+
+
+@pytest.mark.parametrize(("preset", "loss"), [("steady", "unsteadiness"), ("adversarial", "critic_loss")])
+def test_the_refining_presets_add_their_own_loss(command, lines, tmp_path, preset, loss):
+    arguments = "--lines", lines, "--roughs", "roughs", "--preset", preset, "--steps", 2, "--batch", 2
+    assert command("train", "cleanup", *arguments, "-o", "run")[0] == 0
+    assert 0 < json.loads((tmp_path / "run" / "metrics.jsonl").read_text())[loss] < 10
+
+
+def test_batches_made_ahead_in_other_processes_are_the_same(tmp_path, monkeypatch):
+    monkeypatch.delattr(socket.socket, "connect")  # the processes talk over local sockets
+    source = Synthetic(Synthesiser(Library([generate(index, tmp_path) for index in range(3)])))
+    own, ahead = (Batches(source, Crops(64, 2, 1), 0, torch.device("cpu"), workers) for workers in (0, 2))
+    with closing(ahead):
+        for step in (40, 41, 0):  # resumed, and then rolled back
+            assert all(map(torch.equal, own.training(step), ahead.training(step)))

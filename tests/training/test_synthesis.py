@@ -7,6 +7,7 @@ import pytest
 from helpers import drawn, stroke
 from sketchdesk.cleanup import paper
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.synthesis import regions
 from sketchdesk_training.synthesis.art import quadratics
 from sketchdesk_training.synthesis.layout import STEP
@@ -29,12 +30,17 @@ def test_pages_are_seeded_and_their_targets_lie_on_the_pencil(library, as_publis
     assert np.array_equal(pages[3].rough, synthesiser.page(3).rough)
     contrasts = []
     for page in pages:
-        assert all(np.isfinite(plane).all() for plane in vars(page).values())
-        if page.line.sum() > 100:
-            dark = paper.normalise(paper.darkness(page.rough))
-            contrasts.append(dark[page.line > 0.8].mean() - dark[page.line == 0].mean())
+        assert 0 <= page.planes.min() <= page.planes.max() < 1.001
+        ink, line, solid = page.planes[: Plane.HATCHING]
+        assert (solid <= ink + 1e-5).all()
+        if line.sum() > 100:
+            dark = paper.channels(paper.darkness(page.rough))[..., Channel.DARK]
+            contrasts.append(dark[line > 0.8].mean() - dark[ink == 0].mean())
+            assert ink[line > 0.9].mean() > 0.7
     assert min(contrasts) > 0.05 and np.median(contrasts) > 0.4
-    assert sum(page.solid.any() for page in pages) > 3 and sum(page.extra.any() for page in pages) > 3
+    kinds = Plane.RULING if as_published else len(Plane)
+    assert min(sum(page.planes[plane].any() for page in pages) for plane in range(kinds)) > 3
+    assert any(page.rough.ndim == 3 for page in pages) != as_published
 
 
 def test_raster_and_svg_art_vectorise_alike(tmp_path):

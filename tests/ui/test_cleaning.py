@@ -211,3 +211,12 @@ def test_a_batch_runs_in_the_window(launch, rough, tmp_path):
     assert (
         dialog.summary.text() == "Cleaned 1 of 2 pages; 1 failed." and "bad.png: is empty" in dialog.log.item(0).text()
     )
+
+
+def test_an_svg_of_pen_strokes_is_cleaned_as_strokes(launch, tmp_path):
+    passes = '<path d="M20 50L180 52"/><path d="M24 52L176 50"/>'
+    (tmp_path / "pen.svg").write_text(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100"><g fill="none" stroke="#cc2200">{passes}</g></svg>'
+    )
+    rough, ink = launch(tmp_path / "pen.svg").desk.document.layers
+    assert len(rough.marks) == 2 and [mark.colour for mark in ink.marks] == ["#cc2200"]

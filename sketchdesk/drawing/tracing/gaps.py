@@ -8,6 +8,7 @@ from sketchdesk.drawing.tracing.routes import Routes
 
 FAN = np.radians(np.arange(-70, 71, 10))  # directions looked in, about the line's own
 SHORTEST = 6  # points; a dot or a tick stands alone
+LONGEST_REACH = 0.22  # of a line's own length, so that dashes, letters and lashes stay apart
 
 
 def reach_lines(routes: Routes, gap: float, shape: tuple[int, ...]) -> Routes:
@@ -33,6 +34,9 @@ def reach_lines(routes: Routes, gap: float, shape: tuple[int, ...]) -> Routes:
     met = points[cells(lines.positions[tip, None] + heading[:, None] * (distance * np.exp(1j * angle))[order])]
     is_other = (met >= 0) & ((lines.owner[met] != line[:, None]) | (np.abs(met - tip[:, None]) > 3 * gap + SHORTEST))
     is_other &= lines.counts[lines.owner[met]] > SHORTEST
+    is_other &= distance[order] <= LONGEST_REACH * np.minimum(
+        lines.lengths[line, None], 2 * lines.lengths[lines.owner[met]]
+    )
     found = is_other.any(1)
     landing = met[np.arange(len(tip)), is_other.argmax(1)][found]
     line, side, tip = line[found], side[found], tip[found]

@@ -208,6 +208,6 @@ def _bridge_gaps(nodes: list[Node], gap: float) -> None:
     pairs = np.flatnonzero((first < second) & (distance < reach))
     for pair in pairs[np.argsort(distance[pairs])].tolist():
         head, tail = loose[first[pair]], loose[second[pair]]
-        long_enough = len(head.points) + len(tail.points) > 3 * distance[pair]  # dashes and dots stay apart
+        long_enough = len(head.points) + len(tail.points) > 9 * distance[pair]  # dashes and dots stay apart
         if long_enough and len(head.node.ends) == len(tail.node.ends) == 1:
             _link(head.node, tail.node, np.linspace(head.points[0], tail.points[0], int(distance[pair]) + 2).tolist())

@@ -10,6 +10,7 @@ from sketchdesk.drawing.polylines import Polylines
 
 MARGIN = 2  # blank pixels around the picture, so that no neighbour needs a bounds check
 VALLEY_DEPTH = 0.07  # a dip this deep between two crests keeps them apart
+FLATTEST = 0.04  # the least bend across a crest, as a share of its height
 SMALLEST_HOLE, SMALL_HOLE = 3, 16  # pixels
 RING = ((0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1))  # (dy, dx), anticlockwise from east
 
@@ -68,7 +69,13 @@ def _thin(mask: Array, ridge: Array) -> None:
     alive, offsets = mask.ravel(), _offsets(mask)
     pixels = np.flatnonzero(alive)
     height = ridge.ravel()[pixels]
-    prominence = height / np.max([ridge.ravel()[pixels + step] for step in offsets], 0).clip(height)
+    around = np.stack([ridge.ravel()[pixels + step] for step in offsets])
+    prominence = height / around.max(0).clip(height)
+    # Only a pixel on a crest may end a line. The flanks of a broad ridge would otherwise leave a comb of spurs.
+    bend = (2 * height - around[:4] - around[4:]) / np.array([1, 2, 1, 2], np.float32)[:, None]
+    across, each = bend.argmax(0), np.arange(len(pixels))
+    is_flank = (prominence < 0.72) | (bend[across, each] < FLATTEST * height)
+    is_flank |= np.maximum(around[across, each], around[across + 4, each]) > 1.02 * height
     y, x = np.divmod(pixels, mask.shape[1])
     field = (y & 1) * 2 + (x & 1)  # pixels of one field never touch, so they can go together
     for level in (0.45, 0.6, 0.72, 0.82, 0.9, 0.96, 0.999, 1.0):
@@ -82,7 +89,7 @@ def _thin(mask: Array, ridge: Array) -> None:
                 code = np.zeros(len(at), np.uint8)
                 for bit, step in enumerate(offsets):
                     code |= alive[at + step] << bit
-                gone = _REMOVABLE[code] & ((_NEIGHBOURS[code] > 1) | (prominence[members] < 0.72))
+                gone = _REMOVABLE[code] & ((_NEIGHBOURS[code] > 1) | is_flank[members])
                 alive[at[gone]] = 0
                 fields[which] = members[~gone]
                 changed |= bool(gone.any())

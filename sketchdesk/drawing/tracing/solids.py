@@ -27,9 +27,11 @@ def trace_solids(cover: Array, smallest: float = 6, smallest_hole: float = 6) ->
         return []
     parents = hierarchy[0, :, 3]
     areas = np.array([cv2.contourArea(contour) for contour in contours]) / 4
-    kept = np.flatnonzero(np.where(parents < 0, areas >= smallest, (areas >= smallest_hole) & (areas[parents] >= smallest)))
+    kept = np.flatnonzero(
+        np.where(parents < 0, areas >= smallest, (areas >= smallest_hole) & (areas[parents] >= smallest))
+    )
     # OpenCV runs outer edges anticlockwise on the screen, and strokes run clockwise.
-    rings = [(np.vstack([contours[index][:, 0], contours[index][0]])[::-1] + 0.5) / 2 for index in kept]
+    rings = [(np.vstack([contours[index][:, 0], contours[index][0]])[::-1] + 0.5) / 2 for index in kept.tolist()]
     edges = _on_level(Polylines.of(rings), cover)
     lines, corners = smooth(Polylines(edges.points / STEP, edges.counts).resampled(1), 1.8)
     chains = curves.fit(Polylines(lines.points * STEP + (left - 1, top - 1), lines.counts), TOLERANCE, corners)
@@ -42,7 +44,9 @@ def trace_solids(cover: Array, smallest: float = 6, smallest_hole: float = 6) ->
 def _on_level(edges: Polylines, cover: Array) -> Polylines:
     """One Newton step down the slope, to where `cover` is exactly a half."""
     at = edges.positions
-    slope = sample(cover, at + 0.5) - sample(cover, at - 0.5) + 1j * (sample(cover, at + 0.5j) - sample(cover, at - 0.5j))
+    slope = (
+        sample(cover, at + 0.5) - sample(cover, at - 0.5) + 1j * (sample(cover, at + 0.5j) - sample(cover, at - 0.5j))
+    )
     steepness = np.maximum(np.abs(slope), 0.05)
     moved = at - slope / steepness * np.minimum((sample(cover, at) - 0.5) / steepness, 0.5)
     return Polylines(as_columns(moved), edges.counts)

@@ -18,6 +18,7 @@ from sketchdesk_training.loop.workers import ahead
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
 POOL = 24  # a batch is drawn from the newest pages: this many for each of its crops
+MOST_SOLID = 200 * 255  # in a quarter of a crop's pixels; more is a large black, and no eye
 GROUP = 4  # pages that a worker hands over at once
 TRAINING, VALIDATION = 0, 1  # streams of pages
 VALIDATION_PAGES = 40
@@ -101,7 +102,7 @@ class Batches:
             starts = range(oldest, 2**40, GROUP)
             self._arriving = self._arriving or ahead(partial(_group, self._source, self._seed), starts, self._workers)
             first, pages = next(self._arriving)
-            self._pages.update(enumerate(pages.to(self._device), first))
+            self._pages.update(enumerate(torch.as_tensor(pages, device=self._device), first))
         return self._pages[index]
 
 
@@ -110,11 +111,15 @@ def _group(source: Source, seed: int, first: int) -> tuple[int, Tensor]:
 
 
 def _crop(page: Tensor, side: int, rng: Generator) -> Tensor:
-    """A small crop is the fullest of three, since bare paper teaches little."""
-    corners = rng.integers(SIDE - side + 1, size=(3 if 2 * side < SIDE and page.is_cpu else 1, 2)).tolist()
+    """A small crop is the fullest of a few, since bare paper teaches little. Half go where eyes are likeliest."""
+    corners = rng.integers(SIDE - side + 1, size=(4 if 2 * side < SIDE and page.is_cpu else 1, 2)).tolist()
     crops = [page[:, y : y + side, x : x + side] for y, x in corners]
-    return crops[0] if len(crops) == 1 else max(crops, key=_fullness)
+    solid_weight = 4 * (rng.random() < 0.5)
 
+    def fullness(crop: Tensor) -> tuple[float, float]:
+        dark, line, solid = (
+            crop[[Channel.DARK, len(Channel) + Plane.LINE, len(Channel) + Plane.SOLID], ::2, ::2].sum((1, 2)).tolist()
+        )
+        return line + solid_weight * min(solid, MOST_SOLID), dark
 
-def _fullness(crop: Tensor) -> tuple[int, int]:
-    return int(crop[len(Channel) + Plane.LINE].sum()), int(crop[Channel.DARK].sum())
+    return crops[0] if len(crops) == 1 else max(crops, key=fullness)

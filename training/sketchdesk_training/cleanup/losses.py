@@ -11,11 +11,12 @@ from sketchdesk_training.patch_critic import PatchCritic
 WEIGHTS = {
     Plane.INK: (4, 1),
     Plane.LINE: (4, 1),
-    Plane.SOLID: (1.5, 0.15),
+    Plane.SOLID: (3, 0.3),
     Plane.HATCHING: (1, 0.1),
     Plane.RULING: (0.2, 0),
     Plane.SHOW_THROUGH: (0.2, 0),
 }
+SOLID_EMPHASIS = 2  # a pupil has few pixels, and is the first thing that people miss
 MATCHING_WEIGHT = 10  # of the critic's features, against its verdict
 
 
@@ -27,7 +28,8 @@ def dice(found: Tensor, wanted: Tensor) -> Tensor:
 
 def plane_loss(logits: Tensor, wanted: Tensor) -> Tensor:
     """Cross-entropy keeps doubt honest, and Dice keeps thin things from drowning in paper."""
-    entropy = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none").mean((0, 2, 3))
+    emphasis = 1 + SOLID_EMPHASIS * wanted[:, Plane.SOLID, None]
+    entropy = functional.binary_cross_entropy_with_logits(logits, wanted, emphasis, reduction="none").mean((0, 2, 3))
     terms = torch.stack([entropy, 1 - dice(logits.sigmoid(), wanted)], 1)
     return (terms * torch.tensor([*WEIGHTS.values()]).to(terms.device, non_blocking=True)).sum()
 

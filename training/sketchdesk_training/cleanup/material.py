@@ -97,7 +97,9 @@ def gather(folders: Folders, job: Job) -> Material:
 
 
 def real_pages(roughs: Files, job: Job) -> StoredPages:
-    tasks = {path: partial(cached, job.cache, f"real-{name}", partial(rough_pages, path)) for path, name in roughs.items()}
+    tasks = {
+        path: partial(cached, job.cache, f"real-{name}", partial(rough_pages, path)) for path, name in roughs.items()
+    }
     if pages := StoredPages(list(_made("Cutting up the roughs", tasks, job).values())):
         return pages
     raise SketchDeskError("none of the roughs can be read, and this preset learns from them")

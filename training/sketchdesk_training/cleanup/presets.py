@@ -55,6 +55,7 @@ class Preset:
     batch: Batch = Batch(Crops(128, 6), Crops(288, 40, 4))
     texture: Texture | None = None
     adversary: Adversary | None = None
+    settled: bool = False  # keeps batch norm's statistics, which a few unlike crops would only disturb
     steadiness: float = 0  # the weight of giving two scans of a real rough the same ink
     pair_share: float = 0.03  # of the pages, if there are real pairs; inkers move lines, so more teaches blur
     as_published: bool = False  # roughen only as the paper does
@@ -66,10 +67,13 @@ SPADE_BATCH = Batch(Crops(112, 8), Crops(112, 64))  # instance norm needs crops 
 PUBLISHED_BATCH = Batch(Crops(256, 1), Crops(256, 16, 4))  # sixteen would need more memory than most CPUs have
 
 PRESETS = {
-    "quick": Preset(Budget(minutes=10), starts_from="ink", pace=0.04, pair_share=0.4),
+    "quick": Preset(Budget(minutes=10), starts_from="ink", pace=0.04, settled=True, pair_share=0.4),
     "full": Preset(Budget(minutes=135)),
-    "steady": Preset(Budget(minutes=60), starts_from="ink", pace=0.15, steadiness=1),
-    "adversarial": Preset(Budget(minutes=60), starts_from="ink", pace=0.15, adversary=Adversary(32, 3, 0.03)),
+    "steady": Preset(Budget(minutes=60), starts_from="ink", pace=0.1, settled=True, steadiness=1),
+    "adversarial": Preset(
+        Budget(minutes=60), starts_from="ink", pace=0.1, settled=True, adversary=Adversary(32, 3, 0.03)
+    ),
+    "further": Preset(Budget(minutes=60), starts_from="ink", pace=0.25, settled=True),
     "munit": Preset(Budget(minutes=135), texture=Texture()),
     "spade": Preset(Budget(minutes=135), COMPACT_SPADE, batch=SPADE_BATCH, adversary=Adversary(8, 3, 0.01)),
     "paper-rules": Preset(Budget(minutes=135), as_published=True),
@@ -90,4 +94,6 @@ def as_in_version_1(preset: Preset) -> Preset:
     """A run that version 1 began has that version's network in its checkpoint, and the optimisers that went with it."""
     is_spade = preset.network["name"] == "ink-spade"
     network = preset.network | {"name": "spade"} if is_spade else {"name": "line-net", "channels": [24, 40, 64, 96]}
-    return replace(preset, network=network, steadiness=0, adversary=preset.adversary if is_spade else None)
+    return replace(
+        preset, network=network, settled=False, steadiness=0, adversary=preset.adversary if is_spade else None
+    )

@@ -38,6 +38,9 @@ class CleanupTrainer:
         self._network: Simplifier = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         torch.backends.cudnn.benchmark = True  # every step has the same sizes
         self._batches, self._real, self._preset, self._seed = batches, real, preset, job.seed
+        if preset.settled:
+            for norm in (module for module in network.modules() if isinstance(module, nn.BatchNorm2d)):
+                norm.eval()
         optimisers = muon_and_adam(network, preset.pace) if preset.pace else _adam(network, PUBLISHED_RATE)
         self._descent = AveragedDescent(network, optimisers)
         self.product = self._descent.average
@@ -77,7 +80,7 @@ class CleanupTrainer:
         return found | ({"critic_loss": self._judging.lower(judging)} if adversary else {})
 
     def _with_rescans(self, channels: Tensor, real: Tensor, step: int) -> tuple[Tensor, Tensor]:
-        """The answer for `channels`, and how far that for real roughs changes if they are moved, dimmed and grainier."""
+        """The answer for `channels`, and how far that for real roughs changes when they are scanned again."""
         rng = np.random.default_rng([self._seed, step, 1])
         shift, gain, grain = rng.integers(-8, 9, 2).tolist(), rng.uniform(0.88, 1.12), rng.uniform(0, 0.05)
         noise = torch.from_numpy(rng.standard_normal(real.shape[2:], np.float32) * np.float32(grain)).to(real.device)
@@ -85,7 +88,9 @@ class CleanupTrainer:
         rescanned[:, Channel.DARK] += noise
         with torch.no_grad():
             first = self._predict(self.product, real).roll(shift, (2, 3))
-        logits, second = self._predict(self._network, torch.cat([channels, rescanned])).split([len(channels), len(real)])
+        logits, second = self._predict(self._network, torch.cat([channels, rescanned])).split(
+            [len(channels), len(real)]
+        )
         return logits, unsteadiness(*(scan[..., EDGE:-EDGE, EDGE:-EDGE] for scan in (second, first)))
 
     @torch.no_grad()

@@ -27,5 +27,7 @@ def of_lines(lines: Polylines) -> Image.Image:
 
 def sample_pair(synthesiser: Synthesiser, seed: int) -> list[Image.Image]:
     """A synthetic rough, and the ink that the model is taught to make of it."""
-    pair = max((synthesiser.page([seed, attempt]) for attempt in range(TRIES)), key=lambda pair: pair.planes[Plane.LINE].sum())
+    pair = max(
+        (synthesiser.page([seed, attempt]) for attempt in range(TRIES)), key=lambda pair: pair.planes[Plane.LINE].sum()
+    )
     return [small(pair.rough), small((255 - 255 * pair.planes[Plane.INK]).astype(np.uint8))]

@@ -78,7 +78,9 @@ class Job:
         """Processes that prepare examples. On a CPU, the steps themselves want the cores."""
         from sketchdesk_training.loop import ranks
 
-        return 0 if self.processor.type == "cpu" else min(((os.cpu_count() or 1) - 1) // ranks.team_size(), MOST_WORKERS)
+        return (
+            0 if self.processor.type == "cpu" else min(((os.cpu_count() or 1) - 1) // ranks.team_size(), MOST_WORKERS)
+        )
 
     @property
     def has_begun(self) -> bool:
@@ -138,6 +140,9 @@ def _read_settings(path: Path, task: str) -> dict[str, Any]:
             raise SketchDeskError(f"{path}: was made by a newer SketchDesk; upgrade to resume it")
         if stored["task"] != task:
             raise SketchDeskError(f"{path.parent}: is a {stored['task']} run, not a {task} run")
-        return {name: stored[name] for name in KEPT} | {"budget": Budget(**stored["budget"]), "version": stored["format_version"]}
+        return {name: stored[name] for name in KEPT} | {
+            "budget": Budget(**stored["budget"]),
+            "version": stored["format_version"],
+        }
     except (ValueError, KeyError, TypeError) as error:
         raise SketchDeskError(f"{path}: is damaged") from error

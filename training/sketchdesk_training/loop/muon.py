@@ -1,6 +1,6 @@
 """Muon (Jordan et al., 2024), which reaches a given loss in fewer steps than Adam on small networks.
 
-torch's own takes no convolution kernels, and works in bfloat16, which most CPUs only emulate.
+torch's own takes no convolution kernels, and always works in bfloat16, which many CPUs only emulate.
 """
 
 from collections import defaultdict
@@ -9,6 +9,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
+
+from sketchdesk.models.device import has_fast_bfloat16
 
 MOMENTUM = 0.95
 
@@ -38,6 +40,8 @@ def _orthogonalised(stack: Tensor) -> Tensor:
     if stack.shape[1] > stack.shape[2]:
         return _orthogonalised(stack.mT).mT
     stack = stack / (stack.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    if has_fast_bfloat16(stack.device):
+        stack = stack.bfloat16()
     for _ in range(4):
         gram = stack @ stack.mT
         stack = torch.baddbmm(stack, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), stack, beta=3.4445)

@@ -19,11 +19,15 @@ def photograph(sheet: Array, source: str, line: float, rng: Generator) -> Array:
     page = sheet
     if source == "camera":
         light = _lighting(size, rng) * (_shadow(size, rng) if rng.random() < 0.3 else 1)
-        page = page * (light if page.ndim == 2 else cv2.merge([light * tint for tint in rng.uniform(0.8, 1, 3).tolist()]))
+        page = page * (
+            light if page.ndim == 2 else cv2.merge([light * tint for tint in rng.uniform(0.8, 1, 3).tolist()])
+        )
     if rng.random() < 0.5:
         page = cv2.GaussianBlur(page, (0, 0), log_uniform(rng, 0.4, 1.4))
     if source != "digital":
-        noise = clouds(rng, size, log_uniform(rng, 1, 2.2)) * (line * float(page.mean()) * log_uniform(rng, 0.004, 0.08))
+        noise = clouds(rng, size, log_uniform(rng, 1, 2.2)) * (
+            line * float(page.mean()) * log_uniform(rng, 0.004, 0.08)
+        )
         page = page + (noise if page.ndim == 2 else cv2.merge([noise + 0.4 * np.rot90(noise, k) for k in (1, 2, 3)]))
     if rng.random() < 0.25:  # cameras sharpen, which leaves a bright halo beside each line
         page = page + rng.uniform(0.3, 1.3) * (page - cv2.GaussianBlur(page, (0, 0), rng.uniform(0.8, 2.5)))

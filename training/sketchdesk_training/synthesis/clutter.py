@@ -75,5 +75,5 @@ def dust(size: int, level: float, rng: Generator) -> Array:
     count = int(log_uniform(rng, 3, 200))
     speck, place = ragged_range(rng.geometric(0.65, count))
     positions = anywhere(rng, size, count)[speck] + place * STEP * np.exp(1j * rng.uniform(0, 7, count))[speck]
-    pressure = level * np.exp(rng.normal(rng.uniform(-1.2, 0.4), 0.6, count))
-    return deposit(Marks(positions, pressure[speck], rng.uniform(0.3, 0.9, count)[speck]), size)
+    pressure = level * np.exp(rng.normal(rng.uniform(-1.2, 0.8), 0.6, count))
+    return deposit(Marks(positions, pressure[speck], rng.uniform(0.3, rng.uniform(0.7, 1.3), count)[speck]), size)

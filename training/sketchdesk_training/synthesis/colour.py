@@ -32,8 +32,10 @@ def colouring(ink: Array, firm: float, rng: Generator) -> Array:
     """(size, size, 3) of light absorbed by crayon, marker or wash, laid between the lines and a little over them."""
     size = len(ink)
     labels, _ = regions.find_regions((ink > 0.5).astype(np.uint8))
-    palette = np.stack([any_pigment(rng) * rng.uniform(0.2, 1) for _ in range(5)] + [0 * GREY] * int(rng.integers(1, 6)))
-    colours = palette[rng.integers(len(palette), size=int(labels.max()) + 1)].astype(np.float32)[labels]
+    palette = np.stack(
+        [any_pigment(rng) * rng.uniform(0.2, 1) for _ in range(5)] + [0 * GREY] * int(rng.integers(1, 6))
+    )
+    colours: Array = palette[rng.integers(len(palette), size=int(labels.max()) + 1)].astype(np.float32)[labels]
     colours = cv2.GaussianBlur(np.roll(colours, rng.integers(-2, 3, 2), (0, 1)), (0, 0), log_uniform(rng, 0.5, 3))
     cover = regions.tone(np.ones_like(ink), rng) if rng.random() < 0.75 else 1 + 0.1 * clouds(rng, size, 40)
     cover = cover * (1 + rng.triangular(0, 0, 0.35) * clouds(rng, size, rng.uniform(1.2, 2.5)))
@@ -48,7 +50,7 @@ def screentone(ink: Array, rng: Generator) -> Array:
     area = regions.choose_shade(labels, distance, rng, True, spare_eyes=True)
     if rng.random() < 0.4:
         return area * np.float32(rng.uniform(0.1, 0.5))
-    along, pitch = complex(np.exp(1j * rng.normal(np.pi / 4, 0.1))), log_uniform(rng, 2.6, 10)
-    waves = sum(np.cos(axis(size, turn * along) * (2 * np.pi / pitch)) for turn in (1, 1j))
+    along, pitch = complex(np.exp(1j * rng.normal(np.pi / 4, 0.1))), log_uniform(rng, 3, 14)
+    waves = np.sum([np.cos(axis(size, turn * along) * (2 * np.pi / pitch)) for turn in (1, 1j)], 0)
     dots: Array = area * (0.5 + 0.25 * pitch * (waves - rng.uniform(0.2, 1.4))).clip(0, 1)
     return dots.astype(np.float32)

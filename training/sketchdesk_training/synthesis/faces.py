@@ -78,12 +78,16 @@ def _eye(sheet: Sheet, frame: Frame, side: int, rng: Generator) -> None:
     opening = area(np.concatenate([upper, lower[::-1]]))
 
     if rng.random() < 0.72:
-        lash = _swell(upper, log_uniform(rng, 0.09, 0.36) * np.sin(np.pi * T ** rng.uniform(1, 2.5) * 0.92) ** 0.7 + 0.01)
+        lash = _swell(
+            upper, log_uniform(rng, 0.09, 0.36) * np.sin(np.pi * T ** rng.uniform(1, 2.5) * 0.92) ** 0.7 + 0.01
+        )
         for root in upper[rng.integers(14, 32, rng.integers(5))] - 0.05j:
             tip = root + rng.uniform(0.3, 0.55) * np.exp(-1j * rng.uniform(0, 1.1))
             lash |= _swell(bow(root, tip, -0.15), 0.13 * (1.02 - T))
         if floor and rng.random() < 0.6:
-            lash |= _swell(bow(outer - 0.1j, outer + (lower[-1] - outer) * rng.uniform(0.5, 1), -0.1), 0.16 * (1.02 - T))
+            lash |= _swell(
+                bow(outer - 0.1j, outer + (lower[-1] - outer) * rng.uniform(0.5, 1), -0.1), 0.16 * (1.02 - T)
+            )
         blacks = [lash]
     else:
         sheet.line(frame(upper), rng.uniform(1, 2))
@@ -109,7 +113,7 @@ def _eye(sheet: Sheet, frame: Frame, side: int, rng: Generator) -> None:
     shine = shapely.union_all([area(glint) for glint in glints])
     pupil = ellipse(look, *np.array([radius, height]) * rng.uniform(0.3, 0.58))
     shadow = area(ellipse(look - 1j * height, 2 * radius, height * rng.uniform(0.6, 1.35)))
-    kind = rng.choice(["black", "shadowed", "pupil", "open"], p=[0.36, 0.3, 0.17, 0.17])
+    kind = rng.choice(["black", "shadowed", "pupil", "open"], p=[0.42, 0.29, 0.15, 0.14])
     dark = {"black": iris, "shadowed": shadow | area(pupil), "pupil": area(pupil), "open": shapely.Polygon()}[kind]
     sheet.black(_placed(frame, shapely.union_all([*blacks, (dark & iris) - shine])))
     sheet.grey(_placed(frame, iris - shine))
@@ -197,7 +201,9 @@ def _outline(sheet: Sheet, frame: Frame, chin: complex, rng: Generator) -> None:
             sheet.line(frame(ellipse(side * 1.05 + 0.15j, 0.08, 0.15)[5:38]), 0.7)
             sheet.shape(frame(ellipse(side * 1.05 + 0.15j, 0.18, 0.28)))
         nape = side * neck + 1j * (chin.imag + 0.35)
-        body = np.append(bow(side * neck + 0.5j, nape, 0.05 * side), bow(nape, 1.7 * side + 1j * nape.imag + 0.5j, 0)[1:])
+        body = np.append(
+            bow(side * neck + 0.5j, nape, 0.05 * side), bow(nape, 1.7 * side + 1j * nape.imag + 0.5j, 0)[1:]
+        )
         sheet.line(frame(body))
         sheet.line(frame(bow(nape, 1j * nape.imag + 1j * rng.uniform(0.3, 0.8), rng.normal(0, 0.2))))
         sheet.hide(area(frame(np.append(body, [3j + 1.7 * side, 3j, 0]))))

@@ -62,7 +62,7 @@ def _dashed(lines: Polylines, width: float, rng: Generator) -> Polylines:
 
 
 def _stipple(area: Array, width: float, rng: Generator) -> Array:
-    size, radius = len(area), max(width * rng.uniform(0.6, 1.5), 1.6)
+    size, radius = len(area), max(width * rng.uniform(0.65, 1.5), 1.9)
     dots = anywhere(rng, size - 1, int(size**2 / (radius * log_uniform(rng, 4.5, 14)) ** 2))
     dots = dots[area[dots.imag.astype(int), dots.real.astype(int)] > 0]
     lines = Polylines(as_columns(dots), np.ones(len(dots), np.intp))

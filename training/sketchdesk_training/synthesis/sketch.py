@@ -62,7 +62,7 @@ def _widths(lines: Polylines, rough: Roughened, graphite: Array, style: Style) -
         return np.full(len(lines.points), PUBLISHED_WIDTH)
     seen = sample(cv2.GaussianBlur(1 - np.exp(-graphite), (0, 0), 1.4), lines.positions)
     seen = lines.mean_near(lines.mean_near(seen, 10), 8) + 0.01
-    weight = ((seen / np.percentile(seen, 60)) ** 0.6).clip(0.5, 1.6) * rough.weight**0.6
+    weight = ((seen / np.percentile(seen, 60)) ** 0.7).clip(0.5, 1.75) * rough.weight**0.6
     # A pen's line is as wide as it looks. A pencil's is inked a little narrower.
     pen = 2 * style.radius * np.sqrt(2 * np.log(max(style.pressure / 0.69, 1)))
     usual = max(1.25 + 1.1 * style.radius, pen) + 0.12 * lines.mean_near(rough.spread, 20)
@@ -83,7 +83,9 @@ def _guides(
         layers.append(deposit(clutter.light_marks(guides[0], pressure, 0.9 * style.radius, rng), size))
     if rng.random() < 0.4 * style.clutter:
         under = replace(style, alpha=style.alpha + rng.uniform(0.4, 1.2), overshoot=14, pressure=level)
-        under = replace(under, passes=rng.uniform(1.5, 5), care=rng.uniform(0.3, 0.7), radius=style.radius * rng.uniform(0.8, 1.6))
+        under = replace(
+            under, passes=rng.uniform(1.5, 5), care=rng.uniform(0.3, 0.7), radius=style.radius * rng.uniform(0.8, 1.6)
+        )
         layers.append(deposit(roughen(lines, under, size, rng).marks, size) * rng.uniform(0.04, 0.2))
     return guides, develop(np.sum(layers, 0), replace(style, hardness=0), rng) if layers else None
 

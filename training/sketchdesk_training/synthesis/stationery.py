@@ -27,9 +27,9 @@ def texture(size: int, line: float, papers: Sequence[Array], rng: Generator) -> 
 
 
 def ruling(size: int, rng: Generator) -> tuple[Array, Array]:
-    """Rules, squares or dots, and a margin line if any: askew, bowed and in perspective, as in a photo of a notebook."""
+    """Rules, squares or dots, and a margin line if any: askew, bowed and in perspective, as in a photo."""
     along = complex(np.exp(1j * rng.normal(0, 0.08))) * (1j if rng.random() < 0.88 else 1)
-    pitch, radius = log_uniform(rng, 10, 72), log_uniform(rng, 0.5, 1.4)
+    pitch, radius = log_uniform(rng, 12, 72), log_uniform(rng, 0.55, 1.6)
     depth = 1 + rng.normal(0, 1.5e-4) * axis(size, direction(rng))
     bowing = rng.uniform(0, 1.5) * clouds(rng, size, 260)
     down, across = (axis(size, turn * along) * depth + bowing + rng.uniform(0, pitch) for turn in (1, 1j))
@@ -39,7 +39,7 @@ def ruling(size: int, rng: Generator) -> tuple[Array, Array]:
     def line(distance: Array) -> Array:
         return np.asarray(np.exp(-np.minimum(distance * distance / (2 * radius**2), 20)), np.float32)
 
-    rules = line({"ruled": rows, "squared": np.minimum(rows, columns), "dotted": np.hypot(rows, columns) / 1.5}[kind])
+    rules = line({"ruled": rows, "squared": np.minimum(rows, columns), "dotted": np.hypot(rows, columns) / 1.7}[kind])
     has_margin = kind == "ruled" and rng.random() < 0.35
     return rules, line(across - rng.uniform(-0.5, 0.5) * size) * has_margin
 

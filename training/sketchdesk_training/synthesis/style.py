@@ -37,7 +37,7 @@ class Style:
 def random_style(rng: Generator) -> Style:
     manner = rng.choice(["tidy", "sketchy", "feathered", "wild", "loose"], p=[0.17, 0.3, 0.17, 0.27, 0.09])
     is_pen = rng.random() < (0.4 if manner == "feathered" else 0.17)
-    radius = log_uniform(rng, 0.38, 1.35) if rng.random() < 0.8 else log_uniform(rng, 1.1, 2.6)
+    radius = log_uniform(rng, 0.42, 1.5) if rng.random() < 0.8 else log_uniform(rng, 1.1, 2.6)
     alpha, passes = {
         "tidy": (rng.uniform(0, 0.2), rng.uniform(0, 1.5)),
         "sketchy": (rng.uniform(0.2, 1.1), rng.uniform(1.3, 3.5)),

@@ -102,7 +102,8 @@ class Synthesiser:
             drawing, contrast = self._drawing(source, style, rng)
             if drawing is None:
                 continue
-            pigment, free = colour.line_pigment(rng), np.float32(1)
+            pigment = colour.line_pigment(rng)
+            free: Array | float = 1
             strength = contrast * drawing.firm * (float(pigment.mean()) if sheet.in_colour else 1)
             if hand and line:
                 if not 0.3 < strength / line < 3.3:
@@ -117,7 +118,7 @@ class Synthesiser:
             line = min(strength, line or 1)
         if line and sheet.in_colour and rng.random() < 0.35:
             sheet.put(colour.colouring(planes[Plane.INK], line, rng))
-        elif line and line > 0.6 and rng.random() < 0.2:
+        elif line and line > 0.6 and rng.random() < 0.25:
             sheet.put(line * colour.screentone(planes[Plane.INK], rng))
         return line
 
@@ -129,20 +130,20 @@ class Synthesiser:
         if rng.random() < 0.27:
             rules, margin = stationery.ruling(self.size, rng)
             pigment = colour.near(colour.BLUE if rng.random() < 0.7 else colour.GREY, rng)
-            strength = min(line * log_uniform(rng, 0.14, 1.5 if sheet.in_colour else 1), 0.6)
+            strength = min(line * log_uniform(rng, 0.2, 1.6 if sheet.in_colour else 1.1), 0.6)
             sheet.put(strength * rules * clutter.wear(self.size, rng), pigment)
             sheet.put(strength * margin, colour.near(colour.RED, rng))
             planes[Plane.RULING] = np.maximum(rules, margin)
-        if rng.random() < 0.1:
+        if rng.random() < 0.14:
             art = self._art(rng)
             back = lay_out(art, rng.uniform(8, 30), 0, self.size, rng)
-            ink = targets.covered(back.lines, np.full(len(back.lines.points), rng.uniform(2, 4)), self.size)
+            ink = targets.covered(back.lines, np.full(len(back.lines.points), rng.uniform(2, 5.5)), self.size)
             seen = stationery.show_through(ink, rng)
             sheet.put(seen * line * rng.uniform(0.08, 0.4))
             planes[Plane.SHOW_THROUGH] = (1.6 * seen).clip(0, 1)
 
 
-def _enter(planes: Array, drawing: Drawing | None, where: Array | np.float32 | float = 1) -> None:
+def _enter(planes: Array, drawing: Drawing | None, where: Array | float = 1) -> None:
     if drawing:
         for plane, target in zip(planes, (*vars(drawing.inked).values(), drawing.hatching), strict=False):
             np.maximum(plane, target * where, out=plane)

@@ -59,7 +59,7 @@ def ridge(lines: Polylines, spread: Array | float, size: int) -> Array:
     """
     side = size + 2 * _MARGIN
     on_page = ((lines.points[:, :2] > -1) & (lines.points[:, :2] < size + 1)).all(1)
-    sigma = np.broadcast_to(np.minimum(0.75 + 0.22 * np.asarray(spread), 1.5), len(on_page))
+    sigma = np.broadcast_to(np.minimum(0.75 + 0.22 * np.asarray(spread), 1.5), len(lines.points))
     x, y, sigma = (values[on_page, None].astype(np.float32) for values in (*lines.points.T[:2], sigma))
     tangent = lines.tangents()[on_page, None].astype(np.complex64)
     tangent[tangent == 0] = 1
