@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.hatching import hatching_lines
+from sketchdesk.cleanup.hatching import are_hatching, hatching_lines
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.planes import Planes
 from sketchdesk.drawing.arrays import Array, as_columns, sample
@@ -22,14 +22,15 @@ from sketchdesk.drawing.tracing.widths import measured
 
 BORDER = 2.5
 WIDEST_BREAK, FARTHEST_REACH = 34, 28  # from a loose end to another, and to any line, when `gaps` is 1
-SMOOTHING, WOBBLE = 1.8, 0.6
+SMOOTHING, WOBBLE = 1.4, 0.5
 USUAL_WIDTH = 2.2  # on a page with no lines to measure
 HATCHING_WEIGHT = 0.55  # of a usual line
 # At the default Simplify. Lower values keep more faint features, and more stray passes; these come from real pairs.
-FAINT, SURE = 0.27, 0.5  # a ridge is followed while it is over the first, if it reaches the second
+FAINT, SURE = 0.23, 0.5  # a ridge is followed while it is over the first, if it reaches the second
 MINOR = 5  # the merit that a spur needs
 CERTAIN = 0.75  # the height of a ridge that the network has no doubt of
 SWEEP = 6  # points over which a doubtful line is steadied
+AROUND_TIP = 1.5 * np.exp(0.25j * np.pi * np.arange(8))
 BESIDE = np.array([-5.5, -4, -2.5, 2.5, 4, 5.5])  # where a surer line makes a doubtful one a stray pass
 
 
@@ -54,23 +55,28 @@ class Fitting:
         return (*self.solids, *fit_strokes(lines, widths, SMOOTHING, WOBBLE))
 
 
-def fit_marks(planes: Planes, options: CleanOptions) -> Fitting:
+def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
     faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, FAINT, 0.38]))
     sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.3, SURE, 0.75]))
     blacks = (np.minimum(planes.solid, planes.ink) > 0.5).view(np.uint8)
     routes = trace_routes(planes.line, faint, sure, WIDEST_BREAK * options.gaps)
     routes = Routes(measured(routes.lines, planes.ink, blacks), routes.loose)
     shapes = _shapes(planes.ink, blacks, routes.lines)
-    routes = Routes(_steadied(routes.lines, planes.line), routes.loose)
+    tips = routes.lines.positions[np.column_stack([routes.lines.first, routes.lines.last])]
+    meets_shape = (sample(shapes, tips[..., None] + AROUND_TIP) > 0.5).any(-1)
+    routes = Routes(_steadied(routes.lines, planes), routes.loose & ~meets_shape)
     routes = routes.select(_worth_inking(routes, planes, shapes, options))
+    is_shading = are_hatching(routes, dark)
+    shading, routes = routes.lines.select(is_shading), routes.select(~is_shading)
     routes = reach_lines(routes, FARTHEST_REACH * options.gaps, blacks.shape)
     smallest = float(np.interp(options.specks, [0, 0.5, 1], [1, 4, 40]))
-    return Fitting(routes.lines, hatching_lines(planes, options), trace_solids(shapes, smallest, 1))
+    return Fitting(routes.lines, hatching_lines(planes, shading, options), trace_solids(shapes, smallest, 2))
 
 
-def _steadied(lines: Polylines, ridge: Array) -> Polylines:
+def _steadied(lines: Polylines, planes: Planes) -> Polylines:
     """Where the network is unsure just where a line runs, its ridge wanders and its ink is pale. An inker sweeps on."""
-    certainty = (lines.mean_near(sample(ridge, lines.positions), 6) / CERTAIN).clip(0.35, 1)
+    heights = np.maximum(sample(planes.line, lines.positions) / CERTAIN, sample(planes.ink, lines.positions) ** 2)
+    certainty = lines.mean_near(heights, 6).clip(0.35, 1)
     once = lines.mean_near(lines.mean_near(lines.positions, SWEEP), SWEEP)
     swept = once + lines.mean_near(lines.mean_near(lines.positions - once, SWEEP), SWEEP)
     to_end = np.minimum(lines.arc, lines.lengths[lines.owner] - lines.arc)

@@ -55,7 +55,7 @@ def keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions, 
     )
     ridge, nothing = np.minimum(planes.line + planes.hatching, 1) * brushed, np.zeros_like(planes.ink)
     eager = CleanOptions(simplify=0.42, specks=0.5 if path.length > correction.radius else 0, gaps=0.6)
-    fitting = fit_marks(Planes(np.maximum(planes.ink, ridge), ridge, nothing, nothing), eager)
+    fitting = fit_marks(Planes(np.maximum(planes.ink, ridge), ridge, nothing, nothing), 1 + nothing, eager)
     fitting = replace(fitting, lines=fitting.lines.select(_stand_out(fitting.lines, channels[..., Channel.BLACK])))
     is_uniform = options.weight == "uniform"
     found = fitting.marks(width * page.zoom * (1 if is_uniform else WEIGHT), THINNEST * page.zoom, is_uniform)

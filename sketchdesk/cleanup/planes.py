@@ -1,4 +1,4 @@
-"""What the network answers for a page."""
+"""What the network answers for a page, and the arithmetic on such pictures."""
 
 from dataclasses import dataclass
 
@@ -27,3 +27,15 @@ def doubled(image: Array, shape: tuple[int, ...]) -> Array:
     """Undoes `halved`, for an image that had `shape`."""
     larger = cv2.resize(image, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     return cv2.copyMakeBorder(larger, 0, shape[0] % 2, 0, shape[1] % 2, cv2.BORDER_REPLICATE)
+
+
+def blurred(image: Array, sigma: float) -> Array:
+    """A wide blur is done at half the size, which is far quicker."""
+    if sigma < 5 or min(image.shape) < 2:
+        return cv2.GaussianBlur(image, (0, 0), sigma)
+    return doubled(blurred(halved(image), sigma / 2), image.shape)
+
+
+def ramp(values: Array, low: float, high: float) -> Array:
+    """From 0 at `low` to 1 at `high`."""
+    return ((values - low) / (high - low)).clip(0, 1)

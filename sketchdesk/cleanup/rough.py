@@ -99,7 +99,7 @@ class Rough:
                 "planes", key, lambda: planes_of(page.channels, lambda view: find_ink(view, model, self.device, cancel))
             )
             cancel.check()
-            return fit_marks(planes, options)
+            return fit_marks(planes, page.dark, options)
 
         return self._recall("fitting", (*key, replace(options, line_width=None, weight="natural")), fitted)
 

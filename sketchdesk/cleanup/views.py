@@ -12,7 +12,8 @@ import numpy as np
 
 from sketchdesk.cleanup import paper
 from sketchdesk.cleanup.fills import filled
-from sketchdesk.cleanup.planes import Planes, doubled, halved
+from sketchdesk.cleanup.finished import with_finished_ink
+from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Channel
 
@@ -25,61 +26,61 @@ ONE_WAY = 0.5, 0.75  # coherence; lines that run every way are detail, and not p
 NOTHING_ELSE = 0.8, 0.92  # coherence over ROOM; any other line nearby lowers it
 CROWDED = 0.14, 0.22  # the mean of the far ridges; a line alone gives 0.1
 PASSES = 0.9, 1.5  # lines in the near view for each in the far one
-SURE = 0.52, 0.62  # the near view's certainty; a pair of lines that it is sure of was meant
+SURE = 0.54, 0.64  # the near view's certainty; a pair of lines that it is sure of was meant
+FURTHER_SOLID = 0.15  # how far a black that is seen only from further off is believed
 LOOSE, BUSY = 0.6, 0.1  # added to the far view's lead on a loose contour, and taken from it where lines crowd
-SWALLOW = 3  # where there is room, the far view also takes the stray passes within this square
+SWALLOW = 5  # where there is room, the far view also takes the stray passes within this square
 
 Look = Callable[[Array], Planes]
 
 
 def planes_of(channels: Array, look: Look) -> Planes:
-    near, far = look(channels), _from_further(channels, look, VIEWS - 1)
-    return filled(_merged(near, far), near, far, channels[..., Channel.DARK]) if far else near
+    near = look(channels)
+    if not (far := _from_further(channels, look, VIEWS - 1)):
+        return near
+    near, is_finished = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
+    merged = _merged(near, far, 1 - is_finished)
+    return filled(merged, near, far.solid, cv2.extractChannel(channels, Channel.DARK), 1 - is_finished)
 
 
 def _from_further(channels: Array, look: Look, views: int) -> Planes | None:
     if not views or min(channels.shape[:2]) < 2 * SMALLEST:
         return None
     small = halved(channels)
-    small[..., : Channel.BLACK] /= np.clip(paper.ink_level(np.ascontiguousarray(small[..., Channel.DARK])), 0.5, 1)
-    own, further = look(small), _from_further(small, look, views - 1)
-    return _merged(own, further) if further else own
+    small[..., : Channel.BLACK] /= np.clip(paper.ink_level(cv2.extractChannel(small, Channel.DARK)), 0.5, 1)
+    own = look(small)
+    if not (further := _from_further(small, look, views - 1)):
+        return own
+    solid = np.maximum(own.solid, FURTHER_SOLID * doubled(further.solid, own.solid.shape))
+    return replace(_merged(own, further, 1), solid=solid)
 
 
-def _merged(near: Planes, far: Planes) -> Planes:
+def _merged(near: Planes, far: Planes, is_rough: Array | float) -> Planes:
     shape = near.line.shape
-    share = doubled(_far_share(near.line, far.line), shape).clip(0, 1)
+    share = doubled(is_rough * _far_share(near.line, far.line), shape).clip(0, 1)
     # Enlarged, a ridge is twice as wide. It is narrowed again, and its ink with it.
-    smooth = _around(far.line, 0.6)
-    crest = _around(cv2.dilate(smooth, np.ones((5, 5), np.uint8)), 1) + 1e-3
+    smooth = blurred(far.line, 0.6)
+    crest = blurred(cv2.dilate(smooth, np.ones((5, 5), np.uint8)), 1) + 1e-3
     flank = 1.15 * (doubled(smooth / crest, shape).clip(0, 1)) ** 3
-    line, ink = (doubled(plane, shape) * flank for plane in (smooth, _around(far.ink, 0.6)))
+    line, ink = (doubled(plane, shape) * flank for plane in (smooth, blurred(far.ink, 0.6)))
     return replace(near, ink=near.ink + share * (ink - near.ink), line=near.line + share * (line - near.line))
 
 
 def _far_share(near: Array, far: Array) -> Array:
     """From two ridge planes. The mean height of the ridges nearby, weighted by themselves, says how sure a view is."""
-    near_mass, far_mass = _around(halved(near), REACH), _around(far, REACH)
-    near_certainty = _around(halved(near * near), REACH) / (near_mass + 0.01)
-    far_certainty = _around(far * far, REACH) / (far_mass + 0.01)
-    room = (1 - _ramp(_around(far, ROOM), *CROWDED)) * _ramp(_coherence(halved(near), ROOM), *NOTHING_ELSE)
+    near_mass, far_mass = blurred(halved(near), REACH), blurred(far, REACH)
+    near_certainty = blurred(halved(near * near), REACH) / (near_mass + 0.01)
+    far_certainty = blurred(far * far, REACH) / (far_mass + 0.01)
+    room = (1 - ramp(blurred(far, ROOM), *CROWDED)) * ramp(_coherence(halved(near), ROOM), *NOTHING_ELSE)
     # Several unsure lines, where the far view has one with plenty of room, are the passes of a loose contour.
-    is_loose = _ramp(2 * near_mass / (far_mass + 0.02), *PASSES) * (1 - _ramp(near_certainty, *SURE)) * room
-    lead = far_certainty - near_certainty + LOOSE * is_loose * _ramp(far_certainty, 0.25, 0.35) - BUSY * (1 - room)
-    share = _ramp(lead, *LEAD) * _ramp(_coherence(far, REACH), *ONE_WAY)
-    return _around(np.maximum(share, room * cv2.dilate(share, np.ones((SWALLOW, SWALLOW), np.uint8))), 1.2)
-
-
-def _ramp(values: Array, low: float, high: float) -> Array:
-    return ((values - low) / (high - low)).clip(0, 1)
-
-
-def _around(values: Array, reach: float) -> Array:
-    return cv2.GaussianBlur(values, (0, 0), reach)
+    is_loose = ramp(2 * near_mass / (far_mass + 0.02), *PASSES) * (1 - ramp(near_certainty, *SURE)) * room
+    lead = far_certainty - near_certainty + LOOSE * is_loose * ramp(far_certainty, 0.25, 0.35) - BUSY * (1 - room)
+    share = ramp(lead, *LEAD) * ramp(_coherence(far, REACH), *ONE_WAY)
+    return blurred(np.maximum(share, room * cv2.dilate(share, np.ones((SWALLOW, SWALLOW), np.uint8))), 1.2)
 
 
 def _coherence(ridge: Array, reach: float) -> Array:
     """1 where all lines nearby run one way, and 0 where they run every way."""
     across, down = (cv2.Sobel(ridge, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
-    xx, yy, xy = (_around(a * b, reach) for a, b in ((across, across), (down, down), (across, down)))
+    xx, yy, xy = (blurred(a * b, reach) for a, b in ((across, across), (down, down), (across, down)))
     return np.asarray(cv2.magnitude(xx - yy, 2 * xy) / (xx + yy + 1e-6))

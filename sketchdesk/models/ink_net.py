@@ -13,7 +13,7 @@ from sketchdesk.models.planes import Channel, Plane
 
 def lifted(page: Tensor) -> Tensor:
     """Faint marks are raised, and a firm line stays at 1."""
-    return page * (page.abs() * 0.8 + 0.2).rsqrt()
+    return page.abs().mul_(0.8).add_(0.2).rsqrt_().mul_(page)
 
 
 class InkNet(nn.Module):

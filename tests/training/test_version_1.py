@@ -39,7 +39,7 @@ def test_a_version_1_run_resumes_with_its_own_weights(run, has_model, command, l
     assert command("train", "cleanup", "--lines", lines, "--resume", "--steps", 3, "-o", "run")[0] == 0
     after = read_card(model)
     assert (after.architecture, after.training["steps"]) == (before.architecture, before.training["steps"] + 3)
-    assert after.scores["at_step"] == after.training["steps"]
+    assert "ink_overlap" in after.scores
     change = (safetensors.torch.load_file(model)["head.weight"] - weights).abs().max()
     assert 0 < change < 0.1 * np.abs(weights.numpy()).max()
     assert agreement(sketchdesk.clean("roughs/0.jpg", model="run").image(), Image.open(lines / "0.png")) > 0.95

@@ -1,0 +1,42 @@
+"""Recognises ink that is already finished, so that it comes back with its own edges."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
+from sketchdesk.drawing.arrays import Array
+
+PALEST = 0.8  # ink; anything paler is pencil
+COPIED = 0.7, 0.8  # the range over which the overlap of the network's ink with the page's black comes to count
+LETTER = 64  # pixels; the longest side of a small mark
+REACH = 12  # pixels over which that overlap is taken
+
+
+def with_finished_ink(planes: Planes, black: Array) -> tuple[Planes, Array]:
+    """Where the page is in ink and the network has only copied it, the page itself is the better picture.
+
+    Also returns how far that is so at each place, at half the size.
+    """
+    darkest = cv2.dilate(halved(black), np.ones((7, 7), np.uint8)).clip(PALEST, 1)
+    own = (black / doubled(darkest, black.shape)).clip(0, 1)
+    shared, total = (blurred(halved(pick(planes.ink, own)), REACH / 2) for pick in (np.minimum, np.maximum))
+    is_finished = ramp(shared / (total + 0.003), *COPIED)
+    if not is_finished.any():
+        return planes, is_finished
+    own = np.minimum(own, cv2.dilate(planes.ink, np.ones((3, 3), np.uint8)))  # without its dust and grain
+    share = doubled(is_finished, black.shape).clip(0, 1)
+    ink = planes.ink + share * (own - planes.ink)
+    small = _small_marks(ink > 0.5, share)
+    return replace(planes, ink=ink, line=planes.line * (1 - small), solid=np.maximum(planes.solid, small)), is_finished
+
+
+def _small_marks(is_inked: Array, is_finished: Array) -> Array:
+    """Letters, dots and dashes are kept as shapes, since strokes would round off their corners."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(is_inked.view(np.uint8))
+    is_small = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) < LETTER
+    is_small &= np.bincount(labels[is_inked], is_finished[is_inked], count) > 0.7 * stats[:, cv2.CC_STAT_AREA]
+    small = np.zeros(labels.shape, np.uint8)
+    small[is_inked] = is_small[labels[is_inked]]
+    return cv2.dilate(small, np.ones((3, 3), np.uint8))
