@@ -1,6 +1,7 @@
 """Settles the blacks that the network only suspects, such as a large iris that is greyed in.
 
 The black follows the rough's own tone, so it grows by degrees as the shading deepens, and highlights stay open.
+The work is done at half the working size.
 """
 
 from dataclasses import replace
@@ -8,35 +9,48 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved
+from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 
 # Shading of TONE is black if the network gives it a probability of HINT. Lower values fill more eyes, and more bundles.
-TONE, HINT = 0.5, 0.09
+TONE, HINT = 0.5, 0.08
 DARKEST = 0.7  # darker tone counts for no more, since a bundle of lines is dark too
 STEEPNESS = 7  # of the log odds, against tone
+MOST_GAIN = 20  # by which the far view may raise the near one's probability; it cannot tell crowded lines from a black
 BARE, VETO = 0.25, 3  # beside a black that the network is sure of, its ink below BARE counts this much against
-HIGHLIGHT = 0.28  # the darkest tone that one can have
-BODY = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))
-MOTTLE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
-NARROWEST = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))  # a narrower fill would be a burr on a line
+SHADED = 0.26, 0.34  # the range of tone over which a broad area comes to count as shaded
+BROAD = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (19, 19))
+INTO_CORNERS = 8  # steps by which broad shading is followed where it narrows
+NARROWEST = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))  # at full size; a narrower fill is a burr on a line
 
 
 def filled(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_rough: Array) -> Planes:
     """`far_solid` and `is_rough` are at half the size, where a large iris is a small one."""
-    near_solid = halved(near.solid)
-    hint = np.maximum(blurred(near_solid, 0.7), far_solid)
-    hint = cv2.morphologyEx(hint, cv2.MORPH_CLOSE, MOTTLE)
+    near_solid, near_ink = halved(near.solid), halved(near.ink).clip(1e-3)
     tone = blurred(halved(dark), 0.7)
     tone /= blurred(cv2.dilate(tone, np.ones((7, 7), np.uint8)), 2).clip(1)  # in a very dark eye, even whites are grey
-    odds = np.log(hint.clip(1e-4, 0.9) / HINT) + STEEPNESS * (np.minimum(tone, DARKEST) - TONE)
+    hint = np.maximum(blurred(near_solid, 0.7), np.minimum(far_solid, MOST_GAIN * blurred(near_solid, 2)))
+    odds = _log_odds(hint) + STEEPNESS * (np.minimum(tone, DARKEST) - TONE)
     is_decided = blurred(cv2.dilate(near_solid, np.ones((9, 9), np.uint8)), 2)
-    is_pale = ((DARKEST - tone) / 0.25).clip(0, 1)  # a black is often mottled, but only its highlights are pale
-    odds += VETO * is_decided * is_pale * np.log(halved(near.ink).clip(1e-3, BARE) / BARE)
-    odds = odds.clip(-3, 3)
-    # Within a broad black, only what is really pale stays open.
-    body = cv2.morphologyEx(cv2.morphologyEx(odds, cv2.MORPH_CLOSE, MOTTLE), cv2.MORPH_OPEN, BODY)
-    odds = np.maximum(odds - 4 * (1 - is_rough), np.minimum(body, 2 * STEEPNESS * (blurred(tone, 1) - HIGHLIGHT)))
+    odds = (odds + VETO * is_decided * np.log(np.minimum(near_ink / BARE, 1))).clip(-3, 3) - 4 * (1 - is_rough)
+
+    # Graphite is mottled. Broad shading that no line crosses is black or white as a whole.
+    is_plain = ramp(blurred(tone, 1.2), *SHADED) * (1 - ramp(halved(near.line), 0.25, 0.35))
+    is_broad = cv2.morphologyEx(is_plain * is_rough, cv2.MORPH_OPEN, BROAD)
+    for _ in range(INTO_CORNERS):
+        is_broad = np.minimum(cv2.dilate(is_broad, np.ones((3, 3), np.uint8)), is_plain)
+    whole = 3 * _log_odds(blurred(np.maximum(hint, far_solid) * is_broad, 10) / (blurred(is_broad, 10) + 0.02)).clip(
+        -1, 1
+    )
+    is_broad = cv2.dilate(is_broad, np.ones((3, 3), np.uint8)) * ramp(
+        blurred(tone, 0.8), 0.1, SHADED[1]
+    )  # up to its rim
+    odds = np.maximum(odds, whole - 6 * (1 - is_broad))
+
     fill = cv2.morphologyEx(doubled(0.5 + 0.5 * odds, dark.shape).clip(0, 1), cv2.MORPH_OPEN, NARROWEST)
-    line = planes.line * (1 - cv2.erode(fill, np.ones((3, 3), np.uint8)))
+    line = planes.line * (1 - cv2.erode(fill, NARROWEST))
     return replace(planes, ink=np.maximum(planes.ink, fill), line=line, solid=np.maximum(planes.solid, fill))
+
+
+def _log_odds(probability: Array) -> Array:
+    return np.asarray(np.log(probability.clip(1e-4, 0.9) / HINT))

@@ -9,7 +9,7 @@ from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 
 PALEST = 0.8  # ink; anything paler is pencil
-COPIED = 0.7, 0.8  # the range over which the overlap of the network's ink with the page's black comes to count
+COPIED = 0.74, 0.82  # the range over which the overlap of the network's ink with the page's black comes to count
 LETTER = 64  # pixels; the longest side of a small mark
 REACH = 12  # pixels over which that overlap is taken
 

@@ -21,7 +21,7 @@ from sketchdesk.drawing.tracing.tracer import fit_strokes, trace_routes
 from sketchdesk.drawing.tracing.widths import measured
 
 BORDER = 2.5
-WIDEST_BREAK, FARTHEST_REACH = 34, 28  # from a loose end to another, and to any line, when `gaps` is 1
+WIDEST_BREAK, FARTHEST_REACH = 36, 28  # from a loose end to another, and to any line, when `gaps` is 1
 SMOOTHING, WOBBLE = 1.4, 0.5
 USUAL_WIDTH = 2.2  # on a page with no lines to measure
 HATCHING_WEIGHT = 0.55  # of a usual line
@@ -121,6 +121,6 @@ def _worth_inking(routes: Routes, planes: Planes, shapes: Array, options: CleanO
     needed = np.select([loose_ends == 2, loose_ends == 1], [max(speck, minor - MINOR), minor], 0)
     # The edge of the sheet, or of the scanner's glass, shows as a line that hugs the picture's border.
     margin = np.minimum(lines.points[:, :2], np.array(shapes.shape[::-1]) - lines.points[:, :2]).min(1)
-    is_hidden = lines.means(sample(shapes, lines.positions) > 0.5) > 0.9
+    is_hidden = lines.means(sample(shapes, lines.positions) < 0.4) * lines.counts < np.minimum(0.1 * lines.counts, 3)
     worth: Array = (merit >= needed) & (lines.means(margin) > BORDER) & ~is_hidden & ~is_stray
     return worth

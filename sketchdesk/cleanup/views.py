@@ -27,7 +27,7 @@ NOTHING_ELSE = 0.8, 0.92  # coherence over ROOM; any other line nearby lowers it
 CROWDED = 0.14, 0.22  # the mean of the far ridges; a line alone gives 0.1
 PASSES = 0.9, 1.5  # lines in the near view for each in the far one
 SURE = 0.54, 0.64  # the near view's certainty; a pair of lines that it is sure of was meant
-FURTHER_SOLID = 0.15  # how far a black that is seen only from further off is believed
+FURTHER_SOLID = 0.25  # how far a black that is seen only from further off is believed
 LOOSE, BUSY = 0.6, 0.1  # added to the far view's lead on a loose contour, and taken from it where lines crowd
 SWALLOW = 5  # where there is room, the far view also takes the stray passes within this square
 
@@ -38,8 +38,8 @@ def planes_of(channels: Array, look: Look) -> Planes:
     near = look(channels)
     if not (far := _from_further(channels, look, VIEWS - 1)):
         return near
-    near, is_finished = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
-    merged = _merged(near, far, 1 - is_finished)
+    own, is_finished = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
+    merged = _merged(own, far, 1 - is_finished)
     return filled(merged, near, far.solid, cv2.extractChannel(channels, Channel.DARK), 1 - is_finished)
 
 

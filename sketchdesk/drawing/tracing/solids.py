@@ -10,7 +10,7 @@ from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.tracing.smoothing import smooth
 
 STEP = 0.7  # pixels between the points of an edge; with fewer, a highlight of two pixels would lose its shape
-TOLERANCE = 0.22  # pixels between an edge and its curves
+TOLERANCE = 0.15  # pixels between an edge and its curves
 
 
 def trace_solids(cover: Array, smallest: float = 6, smallest_hole: float = 6) -> list[Solid]:

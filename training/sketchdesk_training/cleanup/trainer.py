@@ -100,7 +100,9 @@ class CleanupTrainer:
         overlap = dice(logits.sigmoid(), wanted).tolist()
         # The mean is of logarithms, so that one misjudged black does not decide which checkpoint is best.
         losses = torch.stack([plane_loss(*few) for few in zip(logits.split(2), wanted.split(2), strict=True)])
-        scores = {"validation_loss": losses.log().mean().exp().item()}
+        # A loss that refines a settled model serves what this one cannot see, so such a run keeps its last weights.
+        is_refining = self._preset.settled and (self._preset.adversary or self._preset.steadiness)
+        scores = {"held_out_loss" if is_refining else "validation_loss": losses.log().mean().exp().item()}
         scores |= {"ink_overlap": overlap[Plane.INK], "line_overlap": overlap[Plane.LINE]}
         return {name: round(score, 4) for name, score in scores.items()}
 
