@@ -19,10 +19,15 @@ def with_finished_ink(planes: Planes, black: Array) -> tuple[Planes, Array]:
 
     Also returns how far that is so at each place, at half the size.
     """
-    darkest = cv2.dilate(halved(black), np.ones((7, 7), np.uint8)).clip(PALEST, 1)
-    own = (black / doubled(darkest, black.shape)).clip(0, 1)
+    half = halved(black)
+    if np.count_nonzero(half > 0.75 * PALEST) < 4:
+        return planes, np.zeros_like(half)
+    darkest = cv2.dilate(halved(cv2.dilate(black, np.ones((3, 3), np.uint8))), np.ones((3, 3), np.uint8))
+    own = (black / doubled(darkest.clip(PALEST, 1), black.shape)).clip(0, 1)
     shared, total = (blurred(halved(pick(planes.ink, own)), REACH / 2) for pick in (np.minimum, np.maximum))
     is_finished = ramp(shared / (total + 0.003), *COPIED)
+    depth = blurred(darkest * half**2, REACH / 2) / (blurred(half**2, REACH / 2) + 1e-4)
+    is_finished *= ramp(depth, PALEST - 0.03, PALEST + 0.04)
     if not is_finished.any():
         return planes, is_finished
     own = np.minimum(own, cv2.dilate(planes.ink, np.ones((3, 3), np.uint8)))  # without its dust and grain

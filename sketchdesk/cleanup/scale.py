@@ -17,6 +17,7 @@ MOST_ENLARGEMENT = 2.0
 
 # Lines are measured on a probe, at half the size that is being tried. Lengths here are in its pixels.
 MOST_PROBE_PIXELS = 10_000_000  # of the first
+WIDEST_FIRST = 2200  # working pixels across the first try
 BANDS = (0.6, 1.2, 2.4)  # the blurs between which contrast is measured; finer ones would measure graphite's grain
 RADII = np.linspace(0.2, 3, 57)
 CELL = 16  # each such square gives a radius
@@ -51,7 +52,7 @@ def working_scale(page: Pyramid) -> float:
     """The page is resized, and measured again, until its lines have the radius that the network knows."""
     area = page.image.shape[0] * page.image.shape[1]
     largest, scale = min(MOST_ENLARGEMENT, float(np.sqrt(MOST_PIXELS / area))), 1.0
-    while area * (scale / 2) ** 2 > MOST_PROBE_PIXELS:
+    while area * (scale / 2) ** 2 > MOST_PROBE_PIXELS or min(page.image.shape[:2]) * scale > WIDEST_FIRST:
         scale /= 2
     for _ in range(TRIES):
         probe = grey_of(page.at(scale / 2))

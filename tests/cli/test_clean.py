@@ -120,6 +120,6 @@ def test_missing_system_libraries_are_named_as_packages(command, monkeypatch):
 def test_running_out_of_memory_is_one_line(command, rough, monkeypatch):
     import torch
 
-    monkeypatch.setattr("sketchdesk.cleanup.tiles.find_lines", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    monkeypatch.setattr("sketchdesk.cleanup.tiles.find_ink", lambda *_: torch.empty(2**60, dtype=torch.uint8))
     status, _, errors = command("clean", rough, "-o", "ink.png")
     assert (status, errors) == (1, f"sketchdesk: {rough}: there is not enough memory to clean it\n")

@@ -6,7 +6,7 @@ import safetensors.torch
 import torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sketchdesk.models.line_net import LineNet
+from sketchdesk.models.version_1 import LineNet
 
 import sketchdesk
 from helpers import face
@@ -63,6 +63,6 @@ def test_a_damaged_header_gives_a_clear_error_or_a_network(tmp_path, at, junk):
     data = path.read_bytes()
     path.write_bytes(data[:at] + junk + data[at + len(junk) :])
     try:
-        assert load_network(path, LineNet)(torch.zeros(1, 1, 16, 16)).shape == (1, 4, 16, 16)
+        assert load_network(path, LineNet)(torch.zeros(1, 4, 16, 16)).shape == (1, 6, 16, 16)
     except SketchDeskError as error:
         assert "a.safetensors" in str(error)
