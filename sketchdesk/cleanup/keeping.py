@@ -23,7 +23,7 @@ from sketchdesk.models.planes import Channel
 from sketchdesk.models.registry import find_model
 
 CONTEXT = 32  # working pixels around a Keep stroke, in which the paper's grain is measured
-MOST_GAIN = 10  # by which Keep may darken a faint line
+MOST_GAIN = 30  # by which Keep may darken a faint line
 WEIGHT = 0.8  # of a usual line; what had to be asked for was faint
 # A line must stand this many deviations above the grain. The best chain of grain itself reaches about 2.
 ABOVE_GRAIN, SHORT_MARK = 2.6, 7  # the second is added for a dot, and less for longer marks
@@ -65,10 +65,10 @@ def keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions, 
 
 def _alone(channels: Array, brushed: Array, bare: Array, radius: float) -> Array:
     """What is under the brush, as firm grey pencil on an otherwise blank page."""
-    dark = channels[..., Channel.DARK]
+    dark = cv2.GaussianBlur(cv2.extractChannel(channels, Channel.DARK), (0, 0), 1.2)  # grain is darkened too
     # A line along the brush fills about 2 of its 2 * radius pixels of breadth.
-    level = np.percentile(cv2.GaussianBlur(dark, (0, 0), 0.7)[bare], 100 - min(50 / radius, 30))
-    lifted = np.minimum(dark * np.float32(np.clip(0.85 / max(level, 1e-3), 1, MOST_GAIN)), 1.2)
+    level = np.percentile(dark[bare], 100 - min(50 / radius, 30))
+    lifted = (dark * np.float32(np.clip(1.1 / max(level, 1e-3), 1, MOST_GAIN)) - 0.25).clip(0, 1.2)
     lifted *= cv2.blur(cv2.dilate(brushed.astype(np.float32), np.ones((5, 5), np.uint8)), (5, 5))
     return cv2.merge([lifted, 0 * lifted, 0 * lifted, lifted / 2])
 

@@ -41,6 +41,13 @@ def test_a_bundle_of_strokes_becomes_one_line():
     assert probe(line).lengths[0] == pytest.approx(np.hypot(*np.diff(passes[0], axis=0).T).sum(), rel=0.06)
 
 
+@pytest.mark.parametrize("slant", [0, 25, 60])
+def test_two_lines_that_cross_are_two_strokes(slant):
+    page = pencil_page([[(40, 200), (360, 200)], [(200 - slant, 100), (200 + slant, 300)]], darkness=170)
+    lengths = sorted(probe(mark).lengths[0] for mark in sketchdesk.clean(page).strokes if isinstance(mark, Stroke))
+    assert lengths == pytest.approx([np.hypot(200, 2 * slant), 320], rel=0.03)
+
+
 def test_a_box_stays_closed_and_straight():
     result = sketchdesk.clean(pencil_page([BOX]))
     assert cv2.connectedComponents((~ink_of(result.image())).astype(np.uint8), connectivity=4)[0] == 3

@@ -6,13 +6,13 @@ import safetensors.torch
 import torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sketchdesk.models.version_1 import LineNet
 
 import sketchdesk
 from helpers import face
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.card import ModelCard, read_card
 from sketchdesk.models.registry import find_model, installed_models, user_models
+from sketchdesk.models.version_1 import LineNet
 from sketchdesk.models.weights import load_network, rewrite_card, save_model
 
 
