@@ -41,7 +41,7 @@ def stopping_at(step):
 )
 def test_a_stopped_run_resumes_to_the_same_weights(kind, preset, steps, lines, words, tmp_path):
     train = {
-        "cleanup": lambda job: train_cleanup(lines, None, job),
+        "cleanup": lambda job: train_cleanup([lines], [], [], job),
         "translate": lambda job: train_translation(*words, job),
         "doodles": lambda job: train_doodles(words[0].parent, job),
     }[kind]
