@@ -4,8 +4,6 @@ The black follows the rough's own tone, so it grows by degrees as the shading de
 The work is done at half the working size.
 """
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 
@@ -24,8 +22,11 @@ INTO_CORNERS = 8  # steps by which broad shading is followed where it narrows
 NARROWEST = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))  # at full size; a narrower fill is a burr on a line
 
 
-def filled(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_rough: Array) -> Planes:
-    """`far_solid` and `is_rough` are at half the size, where a large iris is a small one."""
+def add_fills(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_rough: Array) -> None:
+    """Changes `planes` in place, to spare memory.
+
+    `far_solid` and `is_rough` are at half the size, where a large iris is a small one.
+    """
     near_solid, near_ink = halved(near.solid), halved(near.ink).clip(1e-3)
     tone = blurred(halved(dark), 0.7)
     tone /= blurred(cv2.dilate(tone, np.ones((7, 7), np.uint8)), 2).clip(1)  # in a very dark eye, even whites are grey
@@ -48,8 +49,9 @@ def filled(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_rough
     odds = np.maximum(odds, whole - 6 * (1 - is_broad))
 
     fill = cv2.morphologyEx(doubled(0.5 + 0.5 * odds, dark.shape).clip(0, 1), cv2.MORPH_OPEN, NARROWEST)
-    line = planes.line * (1 - cv2.erode(fill, NARROWEST))
-    return replace(planes, ink=np.maximum(planes.ink, fill), line=line, solid=np.maximum(planes.solid, fill))
+    np.multiply(planes.line, 1 - cv2.erode(fill, NARROWEST), out=planes.line)
+    for plane in (planes.ink, planes.solid):
+        np.maximum(plane, fill, out=plane)
 
 
 def _log_odds(probability: Array) -> Array:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.cleanup import paper
-from sketchdesk.cleanup.fills import filled
+from sketchdesk.cleanup.fills import add_fills
 from sketchdesk.cleanup.finished import with_finished_ink
 from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
@@ -40,7 +40,9 @@ def planes_of(channels: Array, look: Look) -> Planes:
         return near
     own, is_finished = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
     merged = _merged(own, far, 1 - is_finished)
-    return filled(merged, near, far.solid, cv2.extractChannel(channels, Channel.DARK), 1 - is_finished)
+    del own
+    add_fills(merged, near, far.solid, cv2.extractChannel(channels, Channel.DARK), 1 - is_finished)
+    return merged
 
 
 def _from_further(channels: Array, look: Look, views: int) -> Planes | None:
