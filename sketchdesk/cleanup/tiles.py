@@ -15,10 +15,9 @@ from sketchdesk.errors import CancelToken
 from sketchdesk.models.catalogue import Simplifier, load_simplifier
 from sketchdesk.models.device import choose_device, has_fast_bfloat16
 from sketchdesk.models.layers import fold_batch_norm
-from sketchdesk.models.planes import Channel, Plane
+from sketchdesk.models.planes import Plane
 
 TILE = 1536
-GAIN = 1.25  # real pages are darker in some places than practice ones, so their faint lines need the help
 SMALLEST_TILE = 256
 GPU_BATCH = 3  # the area that a GPU takes at once, in whole tiles
 
@@ -67,7 +66,6 @@ def _run(network: Simplifier, page: Array, tile: int, cancel: CancelToken) -> Pl
             cancel.check()
             contexts, inners, places = zip(*tiles[first : first + together], strict=True)
             batch = torch.stack([context.to(weights) for context in contexts]).permute(0, 3, 1, 2)
-            batch[:, : Channel.BLACK] *= GAIN
             answers = network(batch)
             for answer, inner, place in zip(answers, inners, places, strict=True):
                 place.copy_(answer[inner]).sigmoid_()
