@@ -40,12 +40,10 @@ def add_fills(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_ro
     is_broad = cv2.morphologyEx(is_plain * is_rough, cv2.MORPH_OPEN, BROAD)
     for _ in range(INTO_CORNERS):
         is_broad = np.minimum(cv2.dilate(is_broad, np.ones((3, 3), np.uint8)), is_plain)
-    whole = 3 * _log_odds(blurred(np.maximum(hint, far_solid) * is_broad, 10) / (blurred(is_broad, 10) + 0.02)).clip(
-        -1, 1
-    )
-    is_broad = cv2.dilate(is_broad, np.ones((3, 3), np.uint8)) * ramp(
-        blurred(tone, 0.8), 0.1, SHADED[1]
-    )  # up to its rim
+    mean_hint = blurred(np.maximum(hint, far_solid) * is_broad, 10) / (blurred(is_broad, 10) + 0.02)
+    whole = 3 * _log_odds(mean_hint).clip(-1, 1)
+    is_within_rim = ramp(blurred(tone, 0.8), 0.1, SHADED[1])
+    is_broad = cv2.dilate(is_broad, np.ones((3, 3), np.uint8)) * is_within_rim
     odds = np.maximum(odds, whole - 6 * (1 - is_broad))
 
     fill = cv2.morphologyEx(doubled(0.5 + 0.5 * odds, dark.shape).clip(0, 1), cv2.MORPH_OPEN, NARROWEST)

@@ -77,13 +77,14 @@ def _steadied(lines: Polylines, planes: Planes) -> Polylines:
     """Where the network is unsure just where a line runs, its ridge wanders and its ink is pale. An inker sweeps on."""
     heights = np.maximum(sample(planes.line, lines.positions) / CERTAIN, sample(planes.ink, lines.positions) ** 2)
     certainty = lines.mean_near(heights, 6).clip(0.35, 1)
+    doubt = (2.5 * (1 - certainty)).clip(0, 1)
     once = lines.mean_near(lines.mean_near(lines.positions, SWEEP), SWEEP)
     swept = once + lines.mean_near(lines.mean_near(lines.positions - once, SWEEP), SWEEP)
     to_end = np.minimum(lines.arc, lines.lengths[lines.owner] - lines.arc)
-    shift = (swept - lines.positions) * (2.5 * (1 - certainty)).clip(0, 1) * (to_end / (2 * SWEEP)).clip(0, 1) ** 2
+    shift = (swept - lines.positions) * doubt * (to_end / (2 * SWEEP)).clip(0, 1) ** 2
     positions = lines.positions + shift / np.maximum(np.abs(shift) / 2, 1)
     widths = lines.points[:, 2] / np.sqrt(certainty)
-    widths += (lines.mean_near(widths, 12) - widths) * (2.5 * (1 - certainty)).clip(0, 1)
+    widths += (lines.mean_near(widths, 12) - widths) * doubt
     return Polylines(np.column_stack([as_columns(positions), widths]), lines.counts)
 
 

@@ -35,7 +35,7 @@ def test_pages_are_seeded_and_their_targets_lie_on_the_pencil(library, as_publis
         assert (solid <= ink + 1e-5).all()
         if line.sum() > 100:
             dark = paper.channels(paper.darkness(page.rough))[..., Channel.DARK]
-            contrasts.append(dark[line > 0.8].mean() - dark[ink == 0].mean())
+            contrasts.append(dark[line > 0.8].mean() - dark[line == 0].mean())
             assert ink[line > 0.9].mean() > 0.7
     assert min(contrasts) > 0.05 and np.median(contrasts) > 0.4
     kinds = Plane.RULING if as_published else len(Plane)

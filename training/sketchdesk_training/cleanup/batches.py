@@ -102,7 +102,7 @@ class Batches:
             starts = range(oldest, 2**40, GROUP)
             self._arriving = self._arriving or ahead(partial(_group, self._source, self._seed), starts, self._workers)
             first, pages = next(self._arriving)
-            self._pages.update(enumerate(torch.as_tensor(pages, device=self._device), first))
+            self._pages.update(enumerate(pages.to(self._device), first))
         return self._pages[index]
 
 
