@@ -43,7 +43,7 @@ def hatching_lines(planes: Planes, rows: Polylines, options: CleanOptions) -> Po
     share = 1 if options.hatching else float(np.interp(options.simplify, [0.05, 0.4], [1, 0]))
     if not share:
         return Polylines.of([], 3)
-    ridge = planes.hatching * (1 - planes.ink.clip(0, 1))
+    ridge = planes.hatching * np.float32(1 / 255) * (1 - planes.ink.clip(0, 1))
     lines = trace_routes(ridge, FAINT, SURE + 0.5 * (1 - share), GAP).lines
     lines = lines.runs(lines.turns(4) < SHARPEST)
     lines = lines.select(lines.lengths > SHORTEST)

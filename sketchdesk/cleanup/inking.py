@@ -3,14 +3,17 @@
 Lengths are in working pixels.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import cv2
 import numpy as np
 
+from sketchdesk.cleanup.dust import are_dust
 from sketchdesk.cleanup.hatching import are_hatching, hatching_lines
-from sketchdesk.cleanup.options import CleanOptions
+from sketchdesk.cleanup.options import CleanOptions, Extra
 from sketchdesk.cleanup.planes import Planes
+from sketchdesk.cleanup.show_through import find_show_through
 from sketchdesk.drawing.arrays import Array, as_columns, sample
 from sketchdesk.drawing.ink import Ink, Solid
 from sketchdesk.drawing.polylines import Polylines
@@ -29,6 +32,7 @@ HATCHING_WEIGHT = 0.55  # of a usual line
 FAINT, SURE = 0.23, 0.5  # a ridge is followed while it is over the first, if it reaches the second
 MINOR = 5  # the merit that a spur needs
 CERTAIN = 0.75  # the height of a ridge that the network has no doubt of
+SPECK = 14  # a longer line is no speck of dust
 SWEEP = 6  # points over which a doubtful line is steadied
 AROUND_TIP = 1.5 * np.exp(0.25j * np.pi * np.arange(8))
 BESIDE = np.array([-5.5, -4, -2.5, 2.5, 4, 5.5])  # where a surer line makes a doubtful one a stray pass
@@ -41,10 +45,17 @@ class Fitting:
     lines: Polylines  # x, y and width
     hatching: Polylines
     solids: list[Solid]
+    show_through: Array | None  # a picture of it, whether or not it is kept
 
     @property
     def usual_width(self) -> float:
         return float(np.median(self.lines.points[:, 2])) if len(self.lines) else USUAL_WIDTH
+
+    def with_fine_lines(self, more: Polylines) -> "Fitting":
+        points, counts = (
+            np.concatenate(pair) for pair in ((self.hatching.points, more.points), (self.hatching.counts, more.counts))
+        )
+        return replace(self, hatching=Polylines(points, counts))
 
     def marks(self, width: float, thinnest: float, is_uniform: bool) -> Ink:
         """`width` is that of a usual line, and no line tapers below `thinnest`."""
@@ -58,8 +69,12 @@ class Fitting:
 def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
     faint = float(np.interp(options.simplify, [0, 0.5, 1], [0.15, FAINT, 0.38]))
     sure = float(np.interp(options.simplify, [0, 0.5, 1], [0.3, SURE, 0.75]))
-    blacks = (np.minimum(planes.solid, planes.ink) > 0.5).view(np.uint8)
     routes = trace_routes(planes.line, faint, sure, WIDEST_BREAK * options.gaps)
+    if (behind := find_show_through(routes.lines, dark)) is not None and Extra.SHOW_THROUGH not in options.keep:
+        in_front = 1 - cv2.blur(behind, (3, 3)) * np.float32(1 / 255)
+        planes = replace(planes, ink=planes.ink * in_front, line=planes.line * in_front)
+        routes = trace_routes(planes.line, faint, sure, WIDEST_BREAK * options.gaps)
+    blacks = (np.minimum(planes.solid, planes.ink) > 0.5).view(np.uint8)
     routes = Routes(measured(routes.lines, planes.ink, blacks), routes.loose)
     shapes = _shapes(planes.ink, blacks, routes.lines)
     tips = routes.lines.positions[np.column_stack([routes.lines.first, routes.lines.last])]
@@ -68,9 +83,29 @@ def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
     routes = routes.select(_worth_inking(routes, planes, shapes, options))
     is_shading = are_hatching(routes, dark)
     shading, routes = routes.lines.select(is_shading), routes.select(~is_shading)
+    solids = trace_solids(shapes, float(np.interp(options.specks, [0, 0.5, 1], [1, 4, 40])), 2)
+    if options.specks:
+        routes, solids = _dusted(routes, solids, dark.shape)
     routes = reach_lines(routes, FARTHEST_REACH * options.gaps, blacks.shape)
-    smallest = float(np.interp(options.specks, [0, 0.5, 1], [1, 4, 40]))
-    return Fitting(routes.lines, hatching_lines(planes, shading, options), trace_solids(shapes, smallest, 2))
+    return Fitting(routes.lines, hatching_lines(planes, shading, options), solids, behind)
+
+
+def _dusted(routes: Routes, solids: list[Solid], shape: tuple[int, ...]) -> tuple[Routes, list[Solid]]:
+    lines, rims = routes.lines, Polylines.of([solid.rings[0][::3] for solid in solids])
+    is_short = (lines.lengths < SPECK) & routes.loose.all(1)
+    if is_short.all():
+        return routes, solids
+    drawn = lines.select(~is_short)
+    places = np.append(
+        lines.means(lines.points[:, 0]) + 1j * lines.means(lines.points[:, 1]),
+        [rim.mean(0) @ (1, 1j) for rim in rims.split()],
+    )
+    sizes = np.append(
+        np.where(is_short, lines.lengths + lines.means(lines.points[:, 2]), np.inf),
+        [np.ptp(rim, axis=0).max() for rim in rims.split()],
+    )
+    is_dust = are_dust(places, sizes / np.median(drawn.points[:, 2]), drawn.positions, shape)
+    return routes.select(~is_dust[: len(lines)]), list(compress(solids, ~is_dust[len(lines) :]))
 
 
 def _steadied(lines: Polylines, planes: Planes) -> Polylines:

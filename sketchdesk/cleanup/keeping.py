@@ -8,7 +8,6 @@ import shapely
 
 from sketchdesk.cleanup.inking import fit_marks
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.planes import Planes
 from sketchdesk.cleanup.rough import THINNEST, Rough
 from sketchdesk.cleanup.tiles import find_ink
 from sketchdesk.drawing import cutting, shapes
@@ -32,7 +31,7 @@ LEAST_GRAIN = 0.0012  # of black; flat paper still has the steps of 8 bits and o
 
 def keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions, cancel: CancelToken) -> Ink:
     """Shows the network only what lies under the brush, darkened, and inks what stands out from the paper's grain."""
-    page = rough.seen(replace(options, simplify=min(options.simplify, 0.5)))
+    page = rough.whole(replace(options, simplify=min(options.simplify, 0.5)))
     to_working, radius = cv2.invertAffineTransform(page.to_page), correction.radius * page.zoom
     box = box_around(move(correction.points, to_working), radius + CONTEXT)
     left, top, right, bottom = np.clip(box, 0, page.dark.shape[::-1] * 2).astype(int).tolist()
@@ -53,9 +52,16 @@ def keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions, 
     planes = find_ink(
         _alone(channels, brushed, bare, radius), find_model(options.model, "cleanup"), rough.device, cancel
     )
-    ridge, nothing = np.minimum(planes.line + planes.hatching, 1) * brushed, np.zeros_like(planes.ink)
+    ridge, nothing = (
+        np.minimum(planes.line + (planes.hatching + planes.ruling.astype(np.float32)) / 255, 1) * brushed,
+        np.zeros_like(planes.ink),
+    )
     eager = CleanOptions(simplify=0.42, specks=0.5 if path.length > correction.radius else 0, gaps=0.6)
-    fitting = fit_marks(Planes(np.maximum(planes.ink, ridge), ridge, nothing, nothing), 1 + nothing, eager)
+    fitting = fit_marks(
+        replace(planes, ink=np.maximum(planes.ink, ridge), line=ridge, solid=nothing, hatching=0 * planes.hatching),
+        1 + nothing,
+        eager,
+    )
     fitting = replace(fitting, lines=fitting.lines.select(_stand_out(fitting.lines, channels[..., Channel.BLACK])))
     is_uniform = options.weight == "uniform"
     found = fitting.marks(width * page.zoom * (1 if is_uniform else WEIGHT), THINNEST * page.zoom, is_uniform)

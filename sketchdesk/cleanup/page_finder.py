@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.scale import resized
+from sketchdesk.cleanup.page.corners import find_corners
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Layer, Picture
 from sketchdesk.drawing.ink import Mark, Solid, Stroke
@@ -13,33 +13,8 @@ from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
 
-PROBE = 600  # pixels on the longer side
 LENS = 0.65  # a phone's usual focal length, over the picture's diagonal
 TRIM = 0.004  # share of each side that is left out, so that no sliver of desk becomes a line
-
-
-def find_corners(scan: Scan) -> Array | None:
-    """Clockwise from the top left, or None if the page fills the picture or cannot be told from what it lies on."""
-    zoom = min(PROBE / max(scan.size), 1)
-    small = resized(scan.pixels, zoom)
-    whiteness = small if small.ndim == 2 else small.min(2)  # wood and cloth are often bright in one colour
-    blank = cv2.GaussianBlur(cv2.morphologyEx(whiteness, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)), (0, 0), 1)
-    level, _ = cv2.threshold(blank, 0, 1, cv2.THRESH_OTSU)
-    edges = np.hypot(cv2.Sobel(blank, cv2.CV_32F, 1, 0), cv2.Sobel(blank, cv2.CV_32F, 0, 1))
-    best, best_edge = None, 25.0
-    for share in (1, 0.8, 1.15, 0.6):  # a shadow on the page can mislead Otsu
-        mask = cv2.morphologyEx((blank > share * level).astype(np.uint8), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
-        contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        hull = cv2.convexHull(max(contours, key=cv2.contourArea)) if contours else np.zeros((0, 1, 2), np.int32)
-        if len(hull) < 4:
-            continue
-        corners = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)
-        area = cv2.contourArea(corners)
-        if len(corners) == 4 and 0.15 * mask.size < area < 0.97 * mask.size and cv2.contourArea(hull) > 0.93 * area:
-            outline = cv2.polylines(np.zeros_like(mask), [np.rint(corners).astype(np.int32)], True, 1, 3) > 0
-            if (edge := float(np.median(edges[outline]))) > best_edge:
-                best, best_edge = corners, edge
-    return None if best is None else in_order((best + 0.5) / zoom)
 
 
 def in_order(corners: Array) -> Array:

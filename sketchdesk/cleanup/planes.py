@@ -7,14 +7,15 @@ import cv2
 from sketchdesk.drawing.arrays import Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Planes:
-    """Each runs from 0 to 1; see `Plane`."""
+    """See `Plane`. The first three run from 0 to 1. The rest are seldom read, and are bytes to spare memory."""
 
     ink: Array
     line: Array
     solid: Array
     hatching: Array
+    ruling: Array
 
 
 def halved(image: Array) -> Array:

@@ -1,21 +1,24 @@
 """A page that is being cleaned. It remembers its slow steps, so that trying other options is quick."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from sketchdesk.cleanup import paper, scale
+from sketchdesk.cleanup.colours import coloured
 from sketchdesk.cleanup.inking import Fitting, fit_marks
-from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.underdrawing import coloured_share
+from sketchdesk.cleanup.options import CleanOptions, Extra
+from sketchdesk.cleanup.page import scale
+from sketchdesk.cleanup.page.corners import corners_of
+from sketchdesk.cleanup.page.working import Page, Working
+from sketchdesk.cleanup.planes import Planes
+from sketchdesk.cleanup.ruled_lines import ruled_lines, ruling_of
 from sketchdesk.cleanup.views import planes_of
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.ink import BLACK, Ink, scaling, transformed
+from sketchdesk.drawing.ink import BLACK, Ink, transformed
 from sketchdesk.errors import CancelToken
-from sketchdesk.models.planes import Channel
 from sketchdesk.models.registry import find_model
 
 REMEMBERED = 3  # results of each slow step
@@ -25,23 +28,6 @@ FINEST_USUAL = 1.8  # page pixels; with less, a small page would have no room fo
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True, eq=False)
-class Working:
-    """The page as the network sees it."""
-
-    channels: Array  # (height, width, channels)
-    to_page: Array  # 2x3
-    colour: str = BLACK
-
-    @property
-    def dark(self) -> Array:
-        return self.channels[..., Channel.DARK]
-
-    @property
-    def zoom(self) -> float:
-        return float(1 / np.sqrt(self.to_page[0, 0] * self.to_page[1, 1]))
-
-
 class Rough:
     def __init__(self, pixels: Array, origin: tuple[int, int] = (0, 0), device: str = "auto") -> None:
         """`pixels` are 8-bit grey or RGB, and lie at `origin` on the page."""
@@ -49,12 +35,8 @@ class Rough:
         self._memory: dict[str, dict[object, Any]] = {}
 
     @cached_property
-    def _page(self) -> scale.Pyramid:
-        return scale.Pyramid(paper.dark_on_light(self._pixels))
-
-    @cached_property
-    def _scale(self) -> float:
-        return scale.working_scale(self._page)
+    def _page(self) -> Page:
+        return Page(self._pixels, self._origin)
 
     def line_width(self, options: CleanOptions) -> float:
         """Of a usual line, in page pixels. Left to itself, it is what the network drew."""
@@ -71,10 +53,28 @@ class Rough:
 
         def styled() -> Ink:
             width = self.line_width(options) * page.zoom
-            ink = transformed(fitting.marks(width, THINNEST * page.zoom, options.weight == "uniform"), page.to_page)
-            return ink if page.colour == BLACK else tuple(replace(mark, colour=page.colour) for mark in ink)
+            ink = fitting.marks(width, THINNEST * page.zoom, options.weight == "uniform")
+            if page.colour != BLACK:
+                ink = tuple(replace(mark, colour=page.colour) for mark in ink)
+            elif options.colours:
+                ink = coloured(ink, page.channels)
+            return transformed(ink, page.to_page)
 
         return self._recall("ink", (fitting, options), styled)
+
+    def extras(self, options: CleanOptions, cancel: CancelToken) -> dict[Extra, Array]:
+        """What was found beside the drawing, kept or not. Each is a picture of the scan, in bytes, at its own size."""
+        page = self.seen(options)
+        around = {kind: mask * np.uint8(255) for kind, mask in self._page.surroundings.masks.items()}
+        on_paper = {
+            Extra.RULING: ruling_of(page, self._planes(page, options, cancel)),
+            Extra.SHOW_THROUGH: self._fitting(page, options, cancel).show_through,
+        }
+        return around | {kind: picture for kind, picture in on_paper.items() if picture is not None}
+
+    def corners(self) -> Array | None:
+        """Of the sheet, in the scan's own pixels, if it lies on a desk."""
+        return corners_of(self._page.surroundings, (self._pixels.shape[1], len(self._pixels)))
 
     def seen(self, options: CleanOptions) -> Working:
         """The drawing itself, which unlike an underdrawing is always there."""
@@ -82,36 +82,42 @@ class Rough:
         assert page is not None
         return page
 
-    def working(self, options: CleanOptions, underdrawing: bool = False) -> Working | None:
-        """None if an underdrawing is asked for and there is none."""
-        zoom = self._scale * scale.zoom_of(find_model(options.model, "cleanup")) * scale.standing_back(options.simplify)
-        part = "colour" if underdrawing else "all" if options.underdrawing == "keep" else "graphite"
-        return self._recall("working", (zoom, part), lambda: self._prepare(zoom, part))
+    def whole(self, options: CleanOptions) -> Working:
+        """With nothing left out."""
+        page = self.seen(options)
+        if page.ruling is not None or self._page.surroundings.masks:
+            return self.working(replace(options, keep=("all",)), with_ruling=True) or page
+        return page
 
-    def _fitting(self, page: Working, options: CleanOptions, cancel: CancelToken) -> Fitting:
+    def working(self, options: CleanOptions, underdrawing: bool = False, with_ruling: bool = False) -> Working | None:
+        """None if an underdrawing is asked for and there is none."""
+        model = find_model(options.model, "cleanup")
+        zoom = self._page.scale * scale.zoom_of(model) * scale.standing_back(options.simplify)
+        part = "colour" if underdrawing else "all" if options.underdrawing == "keep" else "graphite"
+        key = zoom, tuple(kind for kind in options.keep if kind in self._page.surroundings.masks), part, with_ruling
+        return self._recall("working", key, lambda: self._page.working(*key))
+
+    def _planes(self, page: Working, options: CleanOptions, cancel: CancelToken) -> Planes:
         from sketchdesk.cleanup.tiles import find_ink  # torch takes a second to load, and a refusal should not wait
 
         model = find_model(options.model, "cleanup")
         key = page, model, model.stat().st_mtime_ns, self.device
+        return self._recall(
+            "planes", key, lambda: planes_of(page.channels, lambda view: find_ink(view, model, self.device, cancel))
+        )
+
+    def _fitting(self, page: Working, options: CleanOptions, cancel: CancelToken) -> Fitting:
+        planes = self._planes(page, options, cancel)
 
         def fitted() -> Fitting:
-            planes = self._recall(
-                "planes", key, lambda: planes_of(page.channels, lambda view: find_ink(view, model, self.device, cancel))
-            )
             cancel.check()
-            return fit_marks(planes, page.dark, options)
+            fitting = fit_marks(planes, page.dark, options)
+            ruling = ruling_of(page, planes) if Extra.RULING in options.keep else None
+            return fitting if ruling is None else fitting.with_fine_lines(ruled_lines(ruling))
 
-        return self._recall("fitting", (*key, replace(options, line_width=None, weight="natural")), fitted)
-
-    def _prepare(self, zoom: float, part: str) -> Working | None:
-        dark, colour = paper.darkness(self._page.at(zoom)), BLACK
-        to_page = scaling(1 / zoom, 1 / zoom, self._origin)
-        if part != "all" and dark.ndim == 3 and (found := coloured_share(dark)):
-            share, colour = (found[0], found[1]) if part == "colour" else (1 - found[0], BLACK)
-            dark = paper.grey_of(dark) * share.astype(np.float32)
-        elif part == "colour":
-            return None
-        return Working(paper.channels(dark), to_page, colour)
+        return self._recall(
+            "fitting", (planes, replace(options, line_width=None, weight="natural", colours=False)), fitted
+        )
 
     def _recall(self, step: str, key: object, make: Callable[[], Value]) -> Value:
         memory: dict[object, Value] = self._memory.setdefault(step, {})

@@ -51,15 +51,16 @@ def _run(network: Simplifier, page: Array, tile: int, cancel: CancelToken) -> Pl
     height, width = page.shape[:2]
     down, across = (-side % network.stride for side in (height, width))
     padded = cv2.copyMakeBorder(page, 0, down, 0, across, cv2.BORDER_REFLECT)
-    planes = np.empty((Plane.RULING, *padded.shape[:2]), np.float32)
+    drawn = np.empty((Plane.HATCHING, *padded.shape[:2]), np.float32)
+    left_out = np.empty((len(Plane) - len(drawn), *padded.shape[:2]), np.uint8)
     weights, halo = next(network.parameters()), -(-network.halo // network.stride) * network.stride
     spans = (_spans(side, min(tile, network.tile), network.stride) for side in padded.shape[:2])
     alike = defaultdict(list)
     for (top, bottom), (left, right) in product(*spans):
         y, x = max(top - halo, 0), max(left - halo, 0)
         context = torch.from_numpy(padded[y : bottom + halo, x : right + halo])
-        inner = np.s_[: len(planes), top - y : bottom - y, left - x : right - x]
-        alike[context.shape].append((context, inner, torch.from_numpy(planes[:, top:bottom, left:right])))
+        inner = np.s_[:, top - y : bottom - y, left - x : right - x]
+        alike[context.shape].append((context, inner, np.s_[:, top:bottom, left:right]))
     for shape, tiles in alike.items():
         together = max((1 if weights.is_cpu else GPU_BATCH) * tile**2 // (shape[0] * shape[1]), 1)
         for first in range(0, len(tiles), together):
@@ -68,8 +69,9 @@ def _run(network: Simplifier, page: Array, tile: int, cancel: CancelToken) -> Pl
             batch = torch.stack([context.to(weights) for context in contexts]).permute(0, 3, 1, 2)
             answers = network(batch)
             for answer, inner, place in zip(answers, inners, places, strict=True):
-                place.copy_(answer[inner]).sigmoid_()
-    return Planes(*planes[:, :height, :width])
+                torch.from_numpy(drawn[place]).copy_(answer[inner][: len(drawn)]).sigmoid_()
+                torch.from_numpy(left_out[place]).copy_(answer[inner][len(drawn) :].sigmoid().mul_(255))
+    return Planes(*drawn[:, :height, :width], *left_out[:, :height, :width])
 
 
 def _spans(side: int, tile: int, stride: int) -> list[tuple[int, int]]:

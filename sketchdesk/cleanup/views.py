@@ -10,9 +10,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup import paper
 from sketchdesk.cleanup.fills import add_fills
 from sketchdesk.cleanup.finished import with_finished_ink
+from sketchdesk.cleanup.page import paper
 from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Channel

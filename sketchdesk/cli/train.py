@@ -75,6 +75,15 @@ def cleanup(job: Job, lines: Sequence[Path], roughs: Sequence[Path], papers: Seq
     return train_cleanup(lines, roughs, papers, job)
 
 
+@trainer()
+@click.argument("folders", metavar="FOLDER...", type=PATH, nargs=-1, required=True)
+def sheets(job: Job, folders: Sequence[Path]) -> Path:
+    """Train the model that tells a sheet from the desk. Each FOLDER has drawings with nothing around them."""
+    from sketchdesk_training.sheets.pipeline import train_sheets
+
+    return train_sheets(folders, job)
+
+
 @trainer(GAN_PRESETS)
 @click.argument("first", metavar="A", type=PATH)
 @click.argument("second", metavar="B", type=PATH)

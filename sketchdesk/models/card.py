@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class ModelCard:
-    task: str  # "cleanup", "translate" or "recognise"
+    task: str  # "cleanup", "sheet", "translate" or "recognise"
     architecture: dict[str, Any]  # "name", and that network's sizes
     data: str = ""
     credits: str = ""

@@ -11,6 +11,7 @@ from sketchdesk.models.cycle_gan import CycleSketchGan
 from sketchdesk.models.doodler import Doodler
 from sketchdesk.models.ink_net import InkNet
 from sketchdesk.models.recogniser import Recogniser
+from sketchdesk.models.sheet_net import SheetNet
 from sketchdesk.models.spade import SpadeNet
 from sketchdesk.models.version_1 import LineNet, LineSpadeNet
 from sketchdesk.models.weights import load_network
@@ -27,6 +28,7 @@ NETWORKS: dict[str, dict[str, Callable[..., nn.Module]]] = {
     "cleanup": {**SIMPLIFIERS},
     "translate": {"doodler": Doodler, "cycle-sketch-gan": CycleSketchGan},
     "recognise": {"recogniser": Recogniser},
+    "sheet": {"sheet-net": SheetNet},
 }
 
 

@@ -20,4 +20,10 @@ class Plane(IntEnum):
     SOLID = 2  # the parts of it that are shapes and not lines: blacks, pupils and lashes
     HATCHING = 3  # a ridge along shading strokes and construction lines, which the picture leaves out
     RULING = 4  # printed lines, squares and dots
-    SHOW_THROUGH = 5  # marks on the back of the sheet
+
+
+class Surround(IntEnum):
+    """What the sheet finder answers, as logits."""
+
+    DESK = 0  # all that is not the sheet, with its edge, and fingers or pencils that reach over it
+    BINDING = 1  # spirals, holes, and a book's fold

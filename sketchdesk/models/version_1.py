@@ -26,7 +26,7 @@ def _as_planes(answer: Tensor) -> Tensor:
     """The ink is the blacks, and each ridge cut off at the height where it is about two pixels wide."""
     line, solid, hatching, weight = answer.unbind(1)
     ink, nothing = torch.logaddexp(2.5 * (line + 0.6 + 2 * weight), 2 * solid + 1), torch.full_like(line, NEVER)
-    return torch.stack([ink, line, solid, hatching, nothing, nothing], 1)
+    return torch.stack([ink, line, solid, hatching, nothing], 1)
 
 
 class LineNet(nn.Module):

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
-from sketchdesk.cleanup.scale import resized
+from sketchdesk.cleanup.page.scale import resized
 from sketchdesk.drawing.document import Document, Layer, Picture
 from sketchdesk.files import same_file
 from sketchdesk.formats import openraster

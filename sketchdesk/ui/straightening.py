@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchdesk.cleanup.page_finder import find_corners, straightened_document
+from sketchdesk.cleanup.page.corners import find_corners
+from sketchdesk.cleanup.page_finder import straightened_document
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document
 from sketchdesk.formats.raster import flattened

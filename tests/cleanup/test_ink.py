@@ -6,7 +6,8 @@ from PIL import Image
 
 import sketchdesk
 from helpers import agreement, face, ink_of, is_inked, on_other_papers, pencil_page
-from sketchdesk.cleanup import paper, tiles
+from sketchdesk.cleanup import tiles
+from sketchdesk.cleanup.page import paper
 from sketchdesk.drawing.cutting import probe
 from sketchdesk.drawing.edges import is_uniform
 from sketchdesk.drawing.ink import Solid, Stroke

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from helpers import drawn, stroke
-from sketchdesk.cleanup import paper
+from sketchdesk.cleanup.page import paper
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.synthesis import regions

@@ -9,7 +9,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from sketchdesk.cleanup import paper
+from sketchdesk.cleanup.page import paper
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.cleanup.pages import SIDE, packed, unpacked
@@ -18,7 +18,7 @@ from sketchdesk_training.loop.workers import ahead
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
 POOL = 24  # a batch is drawn from the newest pages: this many for each of its crops
-MOST_SOLID = 200 * 255  # in a quarter of a crop's pixels; more is a large black, and no eye
+MOST_SOLID = 300 * 255  # in a quarter of a crop's pixels; more is a large black, and no eye
 GROUP = 4  # pages that a worker hands over at once
 TRAINING, VALIDATION = 0, 1  # streams of pages
 VALIDATION_PAGES = 40
@@ -112,7 +112,7 @@ def _group(source: Source, seed: int, first: int) -> tuple[int, Tensor]:
 
 def _crop(page: Tensor, side: int, rng: Generator) -> Tensor:
     """A small crop is the fullest of a few, since bare paper teaches little. Half go where eyes are likeliest."""
-    corners = rng.integers(SIDE - side + 1, size=(4 if 2 * side < SIDE and page.is_cpu else 1, 2)).tolist()
+    corners = rng.integers(SIDE - side + 1, size=(4 if 1.5 * side < SIDE and page.is_cpu else 1, 2)).tolist()
     crops = [page[:, y : y + side, x : x + side] for y, x in corners]
     solid_weight = 4 * (rng.random() < 0.5)
 

@@ -11,10 +11,9 @@ from sketchdesk_training.patch_critic import PatchCritic
 WEIGHTS = {
     Plane.INK: (4, 1),
     Plane.LINE: (4, 1),
-    Plane.SOLID: (3, 0.3),
+    Plane.SOLID: (3, 0.5),
     Plane.HATCHING: (1, 0.1),
-    Plane.RULING: (0.2, 0),
-    Plane.SHOW_THROUGH: (0.2, 0),
+    Plane.RULING: (1, 0.1),
 }
 SOLID_EMPHASIS = 2  # a pupil has few pixels, and is the first thing that people miss
 MATCHING_WEIGHT = 10  # of the critic's features, against its verdict

@@ -64,6 +64,7 @@ class Preset:
 COMPACT_SPADE = {"name": "ink-spade", "channels": [16, 32, 48, 64], "hidden": 16, "shrink": 2, "layers": 1, "tile": 96}
 FULL_SPADE = {"name": "ink-spade", "channels": [64, 128, 256, 512, 1024, 1024], "hidden": 128, "shrink": 1, "layers": 3}
 SPADE_BATCH = Batch(Crops(112, 8), Crops(112, 64))  # instance norm needs crops about as large as its tiles
+WIDE_BATCH = Batch(Crops(176, 6, 5), Crops(288, 40, 4))  # a crop holds a large eye, or several rules
 PUBLISHED_BATCH = Batch(Crops(256, 1), Crops(256, 16, 4))  # sixteen would need more memory than most CPUs have
 
 PRESETS = {
@@ -73,7 +74,7 @@ PRESETS = {
     "adversarial": Preset(
         Budget(minutes=60), starts_from="ink", pace=0.1, settled=True, adversary=Adversary(32, 3, 0.03)
     ),
-    "further": Preset(Budget(minutes=60), starts_from="ink", pace=0.25, settled=True),
+    "further": Preset(Budget(minutes=60), starts_from="ink", pace=0.2, batch=WIDE_BATCH, settled=True),
     "munit": Preset(Budget(minutes=135), texture=Texture()),
     "spade": Preset(Budget(minutes=135), COMPACT_SPADE, batch=SPADE_BATCH, adversary=Adversary(8, 3, 0.01)),
     "paper-rules": Preset(Budget(minutes=135), as_published=True),

@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.rough import Rough, Working
+from sketchdesk.cleanup.page.working import Working
+from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.arrays import Array, sample
 from sketchdesk.drawing.ink import Ink, Solid, Stroke, scaling, transformed
 from sketchdesk.drawing.outline import centre_lines, outlines
@@ -26,7 +27,7 @@ from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.library import traced
 
 # A page is seen at the size that the cleaner would choose, and at two smaller ones.
-VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.65, 0.8)]
+VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.65, 0.85)]
 MOST_PAGES = 12  # from one rough at one size
 HAND_ERROR = 1.2  # pixels by which an ink usually misses its rough
 

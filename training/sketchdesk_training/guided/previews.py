@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image
 
 from sketchdesk.cleanup.options import CleanOptions
+from sketchdesk.cleanup.page.scale import resized
 from sketchdesk.cleanup.result import CleanRequest
 from sketchdesk.cleanup.rough import Rough
-from sketchdesk.cleanup.scale import resized
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.formats.names import is_picture

@@ -71,9 +71,11 @@ def wear(size: int, rng: Generator) -> Array:
 
 
 def dust(size: int, level: float, rng: Generator) -> Array:
-    """Specks and fibres, smaller or paler than a dot that was meant."""
-    count = int(log_uniform(rng, 3, 200))
-    speck, place = ragged_range(rng.geometric(0.65, count))
+    """Specks and fibres. A few are far slighter than a dot that was meant; only among many is one as heavy."""
+    count = int(log_uniform(rng, 3, 300))
+    speck, place = ragged_range(rng.geometric(0.75, count))
     positions = anywhere(rng, size, count)[speck] + place * STEP * np.exp(1j * rng.uniform(0, 7, count))[speck]
-    pressure = level * np.exp(rng.normal(rng.uniform(-1.2, 0.8), 0.6, count))
-    return deposit(Marks(positions, pressure[speck], rng.uniform(0.3, rng.uniform(0.7, 1.3), count)[speck]), size)
+    heaviest = float(np.interp(count, [25, 80], [0, 1]))
+    pressure = level * np.exp(rng.normal(rng.uniform(-1.2, 0.2 + 1.5 * heaviest), 0.45, count))
+    radius = rng.uniform(0.3, rng.uniform(0.5, 0.7 + 0.7 * heaviest), count)
+    return deposit(Marks(positions, pressure[speck], radius[speck]), size)

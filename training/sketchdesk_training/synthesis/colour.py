@@ -50,7 +50,7 @@ def screentone(ink: Array, rng: Generator) -> Array:
     area = regions.choose_shade(labels, distance, rng, True, spare_eyes=True)
     if rng.random() < 0.4:
         return area * np.float32(rng.uniform(0.1, 0.5))
-    along, pitch = complex(np.exp(1j * rng.normal(np.pi / 4, 0.1))), log_uniform(rng, 3, 14)
+    along, pitch = complex(np.exp(1j * rng.normal(np.pi / 4, 0.1))), log_uniform(rng, 4, 20)
     waves = np.sum([np.cos(axis(size, turn * along) * (2 * np.pi / pitch)) for turn in (1, 1j)], 0)
     dots: Array = area * (0.5 + 0.25 * pitch * (waves - rng.uniform(0.2, 1.4))).clip(0, 1)
     return dots.astype(np.float32)

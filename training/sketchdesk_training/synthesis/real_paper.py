@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup import paper
+from sketchdesk.cleanup.page import paper
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.formats.scan import read_scan
 

@@ -25,7 +25,7 @@ def choose_shade(labels: Array, distance: Array, rng: Generator, whole: bool, sp
     chosen = rng.random(len(area)) < rng.uniform(0.2, 0.6)
     if spare_eyes:  # a small round region that is darkly shaded is an eye, as a rule, and is inked black
         depth = np.bincount(labels.ravel(), distance.ravel()) / np.maximum(area, 1)
-        chosen &= (area > 1800) | (area > 90 * depth**2)
+        chosen &= (area > 4000) | ((area > 110 * depth**2) & (area > 300))
     mask: Array = chosen[labels]
     if not whole:
         mask &= clouds(rng, len(labels), rng.uniform(30, 90)) > rng.uniform(-0.6, 0.6)

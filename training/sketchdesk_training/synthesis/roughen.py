@@ -13,6 +13,8 @@ from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.pencil import Marks
 from sketchdesk_training.synthesis.style import Style
 
+DOT = 7  # pixels; a shorter line is set down at once, with no taper
+
 
 @dataclass(frozen=True)
 class Roughened:
@@ -83,6 +85,7 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
     firmness = np.exp(rng.normal(0, 0.1 + 0.6 * style.unevenness, len(line)))
     firmness *= np.where(repeat == 0, 1, style.repeats * (rng.random(len(line)) < 0.9))
     landing = np.minimum(place + 1, counts[piece] - place) / np.minimum(rng.uniform(1, 12), counts[piece] / 5 + 1)
+    landing += (lines.lengths[line] < DOT)[piece]
     pressure = firmness[piece] * np.minimum(landing, 1) ** 0.6 * np.where(wanted == index, 1, 0.6)
     pressure *= np.exp(0.6 * style.unevenness * drift(rng, len(index), rng.uniform(6, 40)))
 
@@ -114,13 +117,13 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
 
 def _emphasis(lines: Polylines, style: Style, size: int, rng: Generator) -> Array:
     """Some lines, and some parts of the page, are drawn more lightly than others."""
-    by_line = rng.normal(0, style.unevenness, len(lines)).clip(-1.1, 0.8)[lines.owner]
+    by_line = rng.normal(0, style.unevenness, len(lines)).clip(-1.4, 0.8)[lines.owner]
     by_place = style.unevenness * sample(clouds(rng, 32, 12), lines.positions * 32 / size).clip(-1.8, 1.2)
-    emphasis: Array = np.exp(np.maximum(by_line + by_place, -1.5))
+    emphasis: Array = np.exp(np.maximum(by_line + by_place, -1.2 - 0.7 * style.unevenness))
     return emphasis
 
 
 def _taper(lines: Polylines, rng: Generator) -> Array:
     length = np.minimum(rng.uniform(5, 22), lines.lengths[lines.owner] / 3 + 0.1)
-    thinnest = np.where(lines.lengths[lines.owner] < 7, 1, rng.uniform(0.35, 0.85))
+    thinnest = np.where(lines.lengths[lines.owner] < DOT, 1, rng.uniform(0.35, 0.85))
     return np.asarray(thinnest + (1 - thinnest) * np.minimum(lines.points[:, Column.TO_TIP] / length, 1))

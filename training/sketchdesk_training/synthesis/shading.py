@@ -4,12 +4,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk_training.synthesis import clutter, regions
-from sketchdesk_training.synthesis.chance import clouds, log_uniform
-from sketchdesk_training.synthesis.layout import Layout
+from sketchdesk_training.synthesis.chance import clouds, direction, log_uniform
+from sketchdesk_training.synthesis.layout import STEP, Layout
 from sketchdesk_training.synthesis.pencil import deposit
+from sketchdesk_training.synthesis.sheet import bow
 from sketchdesk_training.synthesis.style import Style
 
 # These are depths: the distance, in pixels, from the middle of a black to its edge.
@@ -22,41 +23,72 @@ def shade_solids(layout: Layout, level: float, contrast: float, style: Style, rn
 
     An eye is black even when it is only greyed in. Anything larger must be as dark as the lines.
     """
-    mask = (layout.solid > 0.02).astype(np.uint8)
+    has_grey, firm = layout.grey.any(), 1 - np.exp(-level)
+    is_whole = has_grey and rng.random() < 0.5  # the iris is shaded all over, and not only where it is blackest
+    shape = layout.solid
+    if is_whole:
+        shape = cv2.morphologyEx(np.maximum(shape, layout.grey), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    mask = (shape > 0.02).astype(np.uint8)
     count, found, stats, _ = cv2.connectedComponentsWithStats(mask)
-    labels, size = found.astype(np.intp), len(mask)
+    labels = found.astype(np.intp)
     depth = cv2.distanceTransform(mask, cv2.DIST_L2, cv2.DIST_MASK_3)
     deepest = np.zeros(count, np.float32)
     np.maximum.at(deepest, labels[mask > 0], depth[mask > 0])
     area, extent = stats[:, cv2.CC_STAT_AREA], stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1)
-    has_grey = layout.grey.any()
-    is_like_eye = (deepest < LARGE) & (area < 4000) & (extent < 130) & (has_grey | (area > 0.22 * extent**2))
-    is_like_eye |= deepest < THIN
+    is_like_eye = (deepest < LARGE) & (area < 4000) & (extent < 130) & (area > 0.22 * extent**2)
+    is_like_eye |= (deepest < THIN) | has_grey
 
-    eye, heavy = log_uniform(rng, 0.34, 1.7), max(log_uniform(rng, 1.25, 4) * level, 0.7)
+    def as_dark_as(share: float) -> float:
+        """The graphite that looks this share of a line's darkness."""
+        return float(-np.log(1 - min(share * firm, 0.95)))
+
+    tone = log_uniform(rng, 0.46, 1.35)
+    heavy = max(log_uniform(rng, 1.1, 4) * level, 0.7)
     is_black = is_like_eye | (rng.random(count) < rng.choice([0.1, 0.8]))
-    is_black &= (deepest < LARGE) | (contrast * (1 - np.exp(-heavy)) > 0.62)
-    shade = min(rng.uniform(-0.4, 0.5) * level, 0.45)
-    force = np.where(is_like_eye, eye * level, np.where(is_black, heavy, max(shade, 0))) * rng.uniform(
-        0.88, 1.12, count
-    )
+    is_black &= (deepest < LARGE) | (contrast * (1 - np.exp(-heavy)) > 0.62) | has_grey
+    shade = as_dark_as(max(rng.uniform(-0.4, 0.42), 0))
+    force = np.where(is_like_eye, as_dark_as(tone), np.where(is_black, heavy, shade)) * rng.uniform(0.88, 1.12, count)
+    graphite = _shaded(shape, style, rng) * force[labels]
 
-    cover = regions.tone(layout.solid, rng) if rng.random() < 0.7 else layout.solid
-    if rng.random() < 0.4:
-        scribble = regions.hatch(layout.solid, rng.uniform(1.6, 2.8) * max(style.radius, 0.8), rng)
-        strokes = deposit(clutter.light_marks(scribble, 1, style.radius, rng), size)
-        cover = 0.4 * cover + 0.75 * strokes
-    graphite = cover * np.exp(rng.uniform(0, 0.42) * clouds(rng, size, log_uniform(rng, 2.5, 14))) * force[labels]
-    # A greyed-in iris has a darker pupil, and lashes that are as firm as the lines.
-    pupil = cv2.GaussianBlur((depth > rng.uniform(0.5, 0.7) * deepest[labels]).astype(np.float32), (0, 0), 1)
-    graphite *= 1 + rng.uniform(-0.3, 0.65) * pupil * is_like_eye[labels]
-    solid = layout.solid * is_black[labels]
+    solid = shape * is_black[labels]
     body = cv2.morphologyEx(solid, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * THIN + 1,) * 2))
-    lashes = cv2.GaussianBlur(solid - body, (0, 0), 0.6 * style.radius) * level * rng.uniform(0.5, 1.4)
-    graphite = np.maximum(graphite, lashes)
-    if has_grey:
-        graphite += regions.tone(layout.grey, rng) * min(eye * rng.uniform(0, 0.45), 0.4) * min(level, 1.2)
-    return solid, graphite.astype(np.float32)
+    # A greyed-in iris has a darker pupil, strokes of its own, and a rim and lashes that are as firm as the lines.
+    pupil = cv2.GaussianBlur((depth > rng.uniform(0.5, 0.7) * deepest[labels]).astype(np.float32), (0, 0), 1)
+    graphite *= 1 + rng.uniform(-0.3, 1) * (layout.solid if is_whole else pupil) * is_like_eye[labels]
+    if body.any() and rng.random() < 0.6:
+        graphite += body * _flicks(body, level * rng.uniform(0.3, 1), style, rng)
+    lashes = cv2.GaussianBlur(solid - body, (0, 0), 0.6 * style.radius) * level * rng.uniform(0.6, 1.6)
+    rim = cv2.GaussianBlur(cv2.morphologyEx(body, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), (0, 0), style.radius)
+    graphite = np.maximum(graphite, lashes) + rim * level * rng.triangular(0, 0, 3)
+    smear = cv2.GaussianBlur(graphite, (0, 0), rng.uniform(2, 5)) * rng.triangular(0, 0, 0.55)  # even over highlights
+    if has_grey and not is_whole:
+        smear += regions.tone(layout.grey, rng) * as_dark_as(min(tone * rng.uniform(0, 0.35), 0.22))
+    return solid, np.maximum(graphite, smear).astype(np.float32)
+
+
+def _shaded(shape: Array, style: Style, rng: Generator) -> Array:
+    """About 1 within the shape: flat, streaked or scribbled, and mottled."""
+    size = len(shape)
+    cover = regions.tone(shape, rng) if rng.random() < 0.7 else shape
+    if rng.random() < 0.5:
+        interval = rng.uniform(1.8, 3.8) * max(style.radius, 0.8)
+        scribble = regions.hatch(shape, interval, rng, rng.uniform(0.5, 2))
+        cover = 0.45 * cover + 0.3 * interval / style.radius * deposit(
+            clutter.light_marks(scribble, 1, style.radius, rng), size
+        )
+    mottle = rng.uniform(0, 0.4) * clouds(rng, size, log_uniform(rng, 2.5, 14)) + rng.uniform(0, 0.25) * clouds(
+        rng, size, 25
+    )
+    return np.asarray(cover * np.exp(mottle))
+
+
+def _flicks(body: Array, pressure: float, style: Style, rng: Generator) -> Array:
+    """Short strokes and arcs, here and there within a black."""
+    rows, columns = np.nonzero(body)
+    starts = rng.choice(columns + 1j * rows, min(int(len(rows) / log_uniform(rng, 60, 400)) + 1, 60))
+    strokes = (bow(start, start + rng.uniform(5, 28) * direction(rng), rng.normal(0, 0.25)) for start in starts)
+    lines = Polylines.of([as_columns(stroke) for stroke in strokes]).resampled(STEP)
+    return deposit(clutter.light_marks(lines, pressure, style.radius, rng), len(body))
 
 
 def shade_regions(line: Array, level: float, style: Style, rng: Generator) -> tuple[list[Polylines], Array]:
@@ -65,12 +97,12 @@ def shade_regions(line: Array, level: float, style: Style, rng: Generator) -> tu
     if rng.random() > style.clutter:
         return [], graphite
     labels, distance = regions.find_regions((line > 0.5).astype(np.uint8))
-    strength = log_uniform(rng, 0.12, 1)
-    whole = style.as_published or rng.random() < 0.3
+    strength = log_uniform(rng, 0.1, 0.9)
+    whole = style.as_published or rng.random() < 0.2
     mask = regions.choose_shade(labels, distance, rng, whole, spare_eyes=strength > 0.2)
     manner = rng.choice(["tone", "hatching"] if style.as_published else ["tone", "hatching", "both"])
     if manner != "hatching":
-        graphite += regions.tone(mask, rng) * min(level * strength, 0.7) * (0.85 if manner == "tone" else 0.5)
+        graphite += regions.tone(mask, rng) * min(level * strength, 0.55) * (0.8 if manner == "tone" else 0.5)
     if manner == "tone":
         return [], graphite
     radius = style.radius * rng.uniform(0.6, 1)

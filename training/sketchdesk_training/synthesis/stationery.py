@@ -18,7 +18,7 @@ def texture(size: int, line: float, papers: Sequence[Array], rng: Generator) -> 
         return np.asarray(1 + gain * np.pad(patch, [(0, max(size - side, 0)) for side in patch.shape], "symmetric"))[
             :size, :size
         ]
-    fibres = clouds(rng, size, log_uniform(rng, 1.2, 5), log_uniform(rng, 0.5, 2)) * log_uniform(rng, 0.005, 0.09)
+    fibres = clouds(rng, size, log_uniform(rng, 1.2, 5), log_uniform(rng, 0.5, 2)) * log_uniform(rng, 0.005, 0.08)
     mottle = clouds(rng, size, log_uniform(rng, 6, 40), log_uniform(rng, 0.3, 3)) * log_uniform(rng, 0.003, 0.05)
     if rng.random() < 0.12:  # a crease: dark on one side and bright on the other
         across = (axis(size, direction(rng)) + rng.normal(0, 50) + 2 * clouds(rng, size, 40)) / rng.uniform(1, 4)
@@ -29,7 +29,7 @@ def texture(size: int, line: float, papers: Sequence[Array], rng: Generator) -> 
 def ruling(size: int, rng: Generator) -> tuple[Array, Array]:
     """Rules, squares or dots, and a margin line if any: askew, bowed and in perspective, as in a photo."""
     along = complex(np.exp(1j * rng.normal(0, 0.08))) * (1j if rng.random() < 0.88 else 1)
-    pitch, radius = log_uniform(rng, 12, 72), log_uniform(rng, 0.55, 1.6)
+    pitch, radius = log_uniform(rng, 12, 64), log_uniform(rng, 0.55, 1.6)
     depth = 1 + rng.normal(0, 1.5e-4) * axis(size, direction(rng))
     bowing = rng.uniform(0, 1.5) * clouds(rng, size, 260)
     down, across = (axis(size, turn * along) * depth + bowing + rng.uniform(0, pitch) for turn in (1, 1j))
@@ -46,4 +46,4 @@ def ruling(size: int, rng: Generator) -> tuple[Array, Array]:
 
 def show_through(ink: Array, rng: Generator) -> Array:
     """Paper scatters light, so what is on its back is softer than anything on its front."""
-    return cv2.GaussianBlur(np.ascontiguousarray(ink[:, ::-1]), (0, 0), rng.uniform(1.1, 2.8))
+    return cv2.GaussianBlur(np.ascontiguousarray(ink[:, ::-1]), (0, 0), rng.uniform(1.9, 3.8))

@@ -31,13 +31,16 @@ class Style:
     @property
     def nearest_twin(self) -> float:
         """An inker would draw closer long lines as one, since this hand does not keep them apart."""
-        return max(4, 2.2 + 1.7 * self.radius + 4 * self.alpha + 8 * self.feather)
+        return max(4, 1.6 + 1.7 * self.radius + 4 * self.alpha + 8 * self.feather)
 
 
 def random_style(rng: Generator) -> Style:
-    manner = rng.choice(["tidy", "sketchy", "feathered", "wild", "loose"], p=[0.17, 0.3, 0.17, 0.27, 0.09])
+    manner = rng.choice(["tidy", "sketchy", "feathered", "wild", "loose"], p=[0.29, 0.34, 0.15, 0.16, 0.06])
     is_pen = rng.random() < (0.4 if manner == "feathered" else 0.17)
-    radius = log_uniform(rng, 0.42, 1.5) if rng.random() < 0.8 else log_uniform(rng, 1.1, 2.6)
+    is_brush = not is_pen and manner != "loose" and rng.random() < 0.15  # soft, and from very pale to black
+    # A page is scaled until its lines have one radius, so a line of few passes is seen with a broader point.
+    is_broad = rng.random() < {"tidy": 0.8, "sketchy": 0.6}.get(manner, 0.3)
+    radius = log_uniform(rng, 1, 2.2) if is_broad else log_uniform(rng, 0.42, 1.15)
     alpha, passes = {
         "tidy": (rng.uniform(0, 0.2), rng.uniform(0, 1.5)),
         "sketchy": (rng.uniform(0.2, 1.1), rng.uniform(1.3, 3.5)),
@@ -45,10 +48,10 @@ def random_style(rng: Generator) -> Style:
         "wild": (rng.uniform(0.6, 1.9), rng.uniform(2.5, 9)),
         "loose": (rng.uniform(1.5, 2.8), rng.uniform(2.5, 6)),
     }[manner]
-    tightest = max(5, (4.2 if is_pen else 4.8) * radius, (15 if manner == "loose" else 8) * alpha)
-    pressure = log_uniform(rng, 1.3, 6) if is_pen else log_uniform(rng, 0.3, 1.8) / max(passes, 1) ** 0.5
+    tightest = max(5, 4.2 * radius, (15 if manner == "loose" else 8) * alpha)
+    pressure = log_uniform(rng, 1.3, 6) if is_pen else log_uniform(rng, 0.4, 2.6) / max(passes, 1) ** 0.5
     return Style(
-        spacing=log_uniform(rng, tightest, max(2 * tightest, 18)),
+        spacing=log_uniform(rng, tightest, max(1.8 * tightest, 20)),
         alpha=alpha,
         pieces=rng.uniform(0.5, 3),
         passes=passes,
@@ -57,13 +60,13 @@ def random_style(rng: Generator) -> Style:
         tremor=rng.uniform(0, 0.4),
         radius=0.8 * radius if is_pen else radius,
         pressure=pressure,
-        unevenness=rng.uniform(0.05, 0.3 if manner == "loose" else 0.6),
-        grain=0 if is_pen or rng.random() < 0.15 else rng.triangular(0.03, 0.2, 0.95),
+        unevenness=rng.uniform(0.55, 0.95) if is_brush else rng.uniform(0.05, 0.3 if manner == "loose" else 0.6),
+        grain=0 if is_pen or is_brush or rng.random() < 0.15 else rng.triangular(0.03, 0.2, 0.95),
         hardness=rng.random() if is_pen or (radius > 1.3 and rng.random() < 0.5) else 0,
-        clutter=rng.uniform(0.05, 0.75) if is_pen or manner in ("tidy", "loose") else rng.uniform(0.2, 1),
+        clutter=rng.uniform(0, 0.55) if is_pen or is_brush or manner in ("tidy", "loose") else rng.uniform(0.1, 0.9),
         breadth=0.12 if is_pen or rng.random() < 0.55 else rng.uniform(0.2, 0.6),
         feather=rng.uniform(0.08, 0.3) if manner == "feathered" else rng.uniform(0, 0.05),
-        care=rng.uniform(0.16, 0.33),
+        care=rng.uniform(0.12, 0.3),
         repeats=rng.uniform(0.7, 1) if is_pen or manner == "loose" else rng.uniform(0.25, 1),
     )
 

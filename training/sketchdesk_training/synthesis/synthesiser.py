@@ -15,11 +15,13 @@ from sketchdesk_training.synthesis.chance import log_uniform
 from sketchdesk_training.synthesis.finished import finished
 from sketchdesk_training.synthesis.layout import lay_out
 from sketchdesk_training.synthesis.library import Library
-from sketchdesk_training.synthesis.sketch import Drawing, sketch
+from sketchdesk_training.synthesis.sketch import Drawing, ruled_frame, sketch
 from sketchdesk_training.synthesis.style import Style, published_style, random_style
 
 # Shares of the pages.
-BLANK, FINISHED, IN_COLOUR = 0.02, 0.14, 0.36
+BLANK, FINISHED, IN_COLOUR = 0.02, 0.12, 0.28
+FRAMED = 0.1
+EYES = 0.17  # these are faces, beside those that come by chance
 TWO_HANDS = 0.2  # these have a second drawing, in another size and manner, so that each place is judged by itself
 CLEARANCE = 15  # pixels between those two
 
@@ -77,6 +79,10 @@ class Synthesiser:
 
     def _art(self, rng: Generator) -> Art:
         """Often the fuller of two, since an icon with five lines teaches little."""
+        if rng.random() < EYES:
+            drawn = (self.library[index] for index in rng.integers(len(self.library), size=12).tolist())
+            if art := next((art for art in drawn if len(art.greys)), None):
+                return art
         drawn = (self.library[index] for index in rng.integers(len(self.library), size=rng.integers(1, 3)).tolist())
         return max(drawn, key=lambda art: 0 if art.is_textured else min(len(art.spans), 150))
 
@@ -108,15 +114,18 @@ class Synthesiser:
             if hand and line:
                 if not 0.3 < strength / line < 3.3:
                     continue  # so much lighter a drawing would be a ghost
-                taken = cv2.dilate(planes[Plane.INK], np.ones((2 * CLEARANCE + 1,) * 2, np.uint8))
-                free = 1 - cv2.morphologyEx(taken, cv2.MORPH_CLOSE, np.ones((61, 61), np.uint8))
+                free = _clear_of(planes[Plane.INK])
             sheet.put(contrast * drawing.dark * free, pigment)
             if drawing.guides is not None:
                 under = pigment if rng.random() < 0.6 else colour.near(colour.BLUE, rng)
                 sheet.put(contrast * drawing.guides * free * min(float(pigment.mean() / under.mean()), 1), under)
             _enter(planes, drawing, free)
             line = min(strength, line or 1)
-        if line and sheet.in_colour and rng.random() < 0.35:
+        if line and not style and rng.random() < FRAMED:
+            frame, free = ruled_frame(self.size, rng), _clear_of(planes[Plane.INK])
+            sheet.put(min(line * rng.uniform(0.4, 1.3) / frame.firm, 1) * frame.dark * free)
+            _enter(planes, frame, free)
+        if line and sheet.in_colour and rng.random() < 0.3:
             sheet.put(colour.colouring(planes[Plane.INK], line, rng))
         elif line and line > 0.6 and rng.random() < 0.25:
             sheet.put(line * colour.screentone(planes[Plane.INK], rng))
@@ -125,22 +134,26 @@ class Synthesiser:
     def _furnish(self, sheet: _Sheet, planes: Array, line: float, rng: Generator) -> None:
         """Real paper has texture and dust, and may be ruled or written on behind."""
         sheet.put(1 - stationery.texture(self.size, line, self.papers, rng))
-        if rng.random() < 0.4:
+        if rng.random() < 0.3:
             sheet.put(1 - np.exp(-clutter.dust(self.size, 1.3 * line, rng)))
-        if rng.random() < 0.27:
+        if rng.random() < 0.17:
             rules, margin = stationery.ruling(self.size, rng)
             pigment = colour.near(colour.BLUE if rng.random() < 0.7 else colour.GREY, rng)
-            strength = min(line * log_uniform(rng, 0.2, 1.6 if sheet.in_colour else 1.1), 0.6)
+            strength = min(line * log_uniform(rng, 0.15, 1.1 if sheet.in_colour else 0.65), 0.6)
             sheet.put(strength * rules * clutter.wear(self.size, rng), pigment)
             sheet.put(strength * margin, colour.near(colour.RED, rng))
             planes[Plane.RULING] = np.maximum(rules, margin)
-        if rng.random() < 0.14:
+        if rng.random() < 0.1:
             art = self._art(rng)
-            back = lay_out(art, rng.uniform(8, 30), 0, self.size, rng)
-            ink = targets.covered(back.lines, np.full(len(back.lines.points), rng.uniform(2, 5.5)), self.size)
-            seen = stationery.show_through(ink, rng)
-            sheet.put(seen * line * rng.uniform(0.08, 0.4))
-            planes[Plane.SHOW_THROUGH] = (1.6 * seen).clip(0, 1)
+            back = lay_out(art, rng.uniform(12, 45), 0, self.size, rng)
+            ink = targets.covered(back.lines, np.full(len(back.lines.points), rng.uniform(3, 7)), self.size)
+            # Any darker, and only the whole page could tell it from a light line.
+            sheet.put(stationery.show_through(ink, rng) * line * rng.uniform(0.05, 0.2))
+
+
+def _clear_of(ink: Array) -> Array:
+    taken = cv2.dilate(ink, np.ones((2 * CLEARANCE + 1,) * 2, np.uint8))
+    return np.asarray(cv2.morphologyEx(taken, cv2.MORPH_CLOSE, np.ones((61, 61), np.uint8)) < 0.1, np.float32)
 
 
 def _enter(planes: Array, drawing: Drawing | None, where: Array | float = 1) -> None:

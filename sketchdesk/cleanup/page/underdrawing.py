@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup import paper
+from sketchdesk.cleanup.page import paper
 from sketchdesk.drawing.arrays import Array
 
 COLOURED = 0.22  # the least saturation of a coloured pencil's mark

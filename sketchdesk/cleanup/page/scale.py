@@ -1,5 +1,6 @@
 """Chooses the size at which the network sees a page. It comes from the strokes, so the dpi does not matter."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.paper import grey_of
+from sketchdesk.cleanup.page.paper import grey_of
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.card import read_card
 
@@ -48,14 +49,14 @@ def resized(image: Array, scale: float) -> Array:
     return Pyramid(image).at(scale)
 
 
-def working_scale(page: Pyramid) -> float:
+def working_scale(page_at: Callable[[float], Array], shape: tuple[int, ...]) -> float:
     """The page is resized, and measured again, until its lines have the radius that the network knows."""
-    area = page.image.shape[0] * page.image.shape[1]
+    area = shape[0] * shape[1]
     largest, scale = min(MOST_ENLARGEMENT, float(np.sqrt(MOST_PIXELS / area))), 1.0
-    while area * (scale / 2) ** 2 > MOST_PROBE_PIXELS or min(page.image.shape[:2]) * scale > WIDEST_FIRST:
+    while area * (scale / 2) ** 2 > MOST_PROBE_PIXELS or min(shape[:2]) * scale > WIDEST_FIRST:
         scale /= 2
     for _ in range(TRIES):
-        probe = grey_of(page.at(scale / 2))
+        probe = grey_of(page_at(scale / 2))
         tried, scale = scale, min(scale * float(np.clip(RADIUS / 2 / _radius(probe), 0.4, 2)), largest)
         if abs(np.log(scale / tried)) < 0.1 or min(probe.shape) < 2 * CELL:
             break

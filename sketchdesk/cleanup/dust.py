@@ -1,0 +1,36 @@
+"""Tells dust on a scanner's glass from dots that were meant. Lengths are in working pixels.
+
+The two can look the same. But freckles, pupils and stipple lie in the drawing or in clusters, and dust falls anywhere.
+"""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from sketchdesk.drawing.arrays import Array, as_columns
+
+LARGEST = 4.5  # line widths across a speck, as it is inked
+SLIGHT = 2.2  # line widths across one that goes just for being alone
+ALONE = 70  # from any line, and from any other dot
+SCATTERED, CELLS = 0.6, 6  # on a dusty page, specks lie in this share of so many parts each way
+AROUND = 8  # directions; a dot with lines in nearly all of them is inside the drawing
+
+
+def are_dust(places: Array, sizes: Array, lines: Array, shape: tuple[int, ...]) -> Array:
+    """For marks whose `sizes` are in line widths. `places`, and the points along `lines`, are complex."""
+    is_speck = sizes < LARGEST
+    specks = places[is_speck]
+    if not len(specks) or not len(lines):
+        return np.zeros(len(places), bool)
+    cells = (as_columns(specks) / shape[::-1] * CELLS).astype(int).clip(0, CELLS - 1) @ (1, CELLS)
+    counts = np.bincount(cells, minlength=CELLS**2)
+    drawn = KDTree(as_columns(lines[::8]))
+    is_clear = is_speck & (drawn.query(as_columns(places))[0] > ALONE)
+    if np.mean(counts > 0) > SCATTERED and is_clear.sum() > max(CELLS, 0.15 * len(specks)):
+        return np.asarray(is_speck & (sizes <= 1.15 * np.percentile(sizes[is_clear], 97)))
+    is_alone = (
+        is_clear & (sizes < SLIGHT) & (KDTree(as_columns(specks)).query(as_columns(places), [2])[0][:, 0] > ALONE)
+    )
+    for index in np.flatnonzero(is_alone):
+        sectors = (np.angle(lines[::8] - places[index]) / (2 * np.pi) * AROUND).round() % AROUND
+        is_alone[index] = len(np.unique(sectors)) < AROUND - 1
+    return np.asarray(is_alone)

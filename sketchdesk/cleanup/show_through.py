@@ -1,0 +1,67 @@
+"""Finds the lines that are on the back of the sheet. Lengths are in working pixels.
+
+Paper scatters light, so those are both paler and softer than the drawing's own. A lightly drawn line is as sharp as a
+firm one, or sharper. Only the whole page can say how sharp its lines are.
+"""
+
+import cv2
+import numpy as np
+
+from sketchdesk.drawing.arrays import Array, sample
+from sketchdesk.drawing.polylines import Polylines
+
+STEP = 4
+ACROSS = np.arange(-7, 8)
+# These are shares of a firm line's darkness and sharpness. No real rough without show-through has much under both.
+PALE, SOFT = 0.42, 0.84
+SHARP = 0.95  # on a page with show-through, a pale line must be this sharp to be the artist's
+LEAST, LEAST_SHARE = (
+    150,
+    0.3,
+)  # the length of such lines on a page that has show-through, and their share of all pale ones
+NEARBY = 61  # soft lines speak for others within this square, since grain makes a faint line seem sharp
+BREADTH = 11
+
+
+def find_show_through(lines: Polylines, dark: Array) -> Array | None:
+    """A picture in bytes, 255 over those lines, or None if there are too few to be sure of."""
+    lines = lines.select(lines.lengths > STEP).resampled(STEP)
+    if not len(lines):
+        return None
+    tones = lines.mean_near(sample(dark, lines.positions), 2)
+    firm = float(np.percentile(tones, 90))
+    is_pale, is_firm = tones < PALE * firm, tones > 0.7 * firm
+    if STEP * is_pale.sum() < LEAST or not is_firm.any():
+        return None
+    sharpness = _sharpness(lines, dark)
+    sharpness /= np.median(sharpness[is_firm]) + 1e-6
+    is_soft = is_pale & (sharpness < SOFT)
+    if STEP * is_soft.sum() < max(LEAST, LEAST_SHARE * STEP * is_pale.sum()):
+        return None
+    as_pale = tones < min(1.7 * np.percentile(tones[is_soft], 75), PALE * firm)
+    soft, alike = (
+        sample(cv2.blur(_dotted(lines, each, dark.shape), (NEARBY // STEP,) * 2), lines.positions / STEP)
+        for each in (is_soft, as_pale)
+    )
+    is_behind = as_pale & ((lines.mean_near(sharpness, 4) < SHARP) | (soft > 0.3 * alike))
+    picture = np.zeros(dark.shape, np.uint8)
+    runs = [run[:, :2].astype(np.int32) for run in lines.runs(is_behind).split()]
+    cv2.polylines(picture, [np.vstack([run, run[-1:]]) for run in runs], False, 255, BREADTH)
+    return cv2.copyTo(np.zeros_like(picture), (dark > 1.3 * PALE * firm).view(np.uint8), picture)
+
+
+def _sharpness(lines: Polylines, dark: Array) -> Array:
+    """At each point, the steeper side of the line's profile, over its height."""
+    profiles = sample(dark, lines.positions + 1j * ACROSS[:, None] * lines.tangents())
+    profiles = np.array([lines.mean_near(each, 2) for each in profiles])
+    profiles -= np.minimum(profiles[0], profiles[-1]).clip(0)
+    slopes = np.diff(profiles, axis=0)
+    return np.asarray(np.maximum(slopes[:8].max(0), -slopes[6:].min(0)) / profiles[5:10].max(0).clip(0.03))
+
+
+def _dotted(lines: Polylines, chosen: Array, shape: tuple[int, ...]) -> Array:
+    """Where the chosen points are, with a pixel for each step."""
+    picture = np.zeros([side // STEP + 1 for side in shape], np.float32)
+    x, y = (lines.points[chosen, :2] / STEP).astype(np.intp).T
+    picture[y.clip(0, len(picture) - 1), x.clip(0, picture.shape[1] - 1)] = 1
+    return picture
