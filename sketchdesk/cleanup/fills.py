@@ -1,6 +1,6 @@
 """Settles the blacks that the network only suspects, such as a large iris that is greyed in.
 
-The black follows the rough's own tone, so it grows by degrees as the shading deepens, and highlights stay open.
+The network says roughly where there is a black, and the rough's own tone says where its edges and highlights are.
 The work is done at half the working size.
 """
 
@@ -10,16 +10,15 @@ import numpy as np
 from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 
-# Shading of TONE is black if the network gives it a probability of HINT. Lower values fill more eyes, and more bundles.
-TONE, HINT = 0.5, 0.08
-DARKEST = 0.7  # darker tone counts for no more, since a bundle of lines is dark too
-STEEPNESS = 7  # of the log odds, against tone
-MOST_GAIN = 20  # by which the far view may raise the near one's probability; it cannot tell crowded lines from a black
-BARE, VETO = 0.25, 3  # beside a black that the network is sure of, its ink below BARE counts this much against
-SHADED = 0.26, 0.34  # the range of tone over which a broad area comes to count as shaded
-BROAD = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (19, 19))
-INTO_CORNERS = 8  # steps by which broad shading is followed where it narrows
+# Each pair is the range over which a measure comes to count. Lower values fill more eyes, and more bundles of lines.
+SHADED = 0.26, 0.42  # tone, as a share of the darkest nearby, or of a firm line
+HINT = 0.12, 0.24  # the mean probability of a black, over the shading around a place
+REACH = 4  # of that mean
+FAR = 0.8  # how far the far view is believed; it cannot tell crowded lines from a black
+BROAD = 5  # a narrower patch of shading is a line
+INTO_CORNERS = 3  # steps by which a fill follows its shading where that narrows
 NARROWEST = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))  # at full size; a narrower fill is a burr on a line
+CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 def add_fills(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_rough: Array) -> None:
@@ -27,30 +26,17 @@ def add_fills(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_ro
 
     `far_solid` and `is_rough` are at half the size, where a large iris is a small one.
     """
-    near_solid, near_ink = halved(near.solid), halved(near.ink).clip(1e-3)
-    tone = blurred(halved(dark), 0.7)
+    hint = np.maximum(halved(near.solid), FAR * far_solid) * is_rough
+    tone = blurred(halved(dark), 0.8)
     tone /= blurred(cv2.dilate(tone, np.ones((7, 7), np.uint8)), 2).clip(1)  # in a very dark eye, even whites are grey
-    hint = np.maximum(blurred(near_solid, 0.7), np.minimum(far_solid, MOST_GAIN * blurred(near_solid, 2)))
-    odds = _log_odds(hint) + STEEPNESS * (np.minimum(tone, DARKEST) - TONE)
-    is_decided = blurred(cv2.dilate(near_solid, np.ones((9, 9), np.uint8)), 2)
-    odds = (odds + VETO * is_decided * np.log(np.minimum(near_ink / BARE, 1))).clip(-3, 3) - 4 * (1 - is_rough)
-
-    # Graphite is mottled. Broad shading that no line crosses is black or white as a whole.
-    is_plain = ramp(blurred(tone, 1.2), *SHADED) * (1 - ramp(halved(near.line), 0.25, 0.35))
-    is_broad = cv2.morphologyEx(is_plain * is_rough, cv2.MORPH_OPEN, BROAD)
+    is_shaded = ramp(tone, *SHADED)
+    is_broad = cv2.morphologyEx(is_shaded, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (BROAD, BROAD)))
+    # Graphite is mottled, so a patch is black or white as a whole.
+    fill = is_broad * ramp(blurred(hint * is_broad, REACH) / (blurred(is_broad, REACH) + 0.05), *HINT)
     for _ in range(INTO_CORNERS):
-        is_broad = np.minimum(cv2.dilate(is_broad, np.ones((3, 3), np.uint8)), is_plain)
-    mean_hint = blurred(np.maximum(hint, far_solid) * is_broad, 10) / (blurred(is_broad, 10) + 0.02)
-    whole = 3 * _log_odds(mean_hint).clip(-1, 1)
-    is_within_rim = ramp(blurred(tone, 0.8), 0.1, SHADED[1])
-    is_broad = cv2.dilate(is_broad, np.ones((3, 3), np.uint8)) * is_within_rim
-    odds = np.maximum(odds, whole - 6 * (1 - is_broad))
-
-    fill = cv2.morphologyEx(doubled(0.5 + 0.5 * odds, dark.shape).clip(0, 1), cv2.MORPH_OPEN, NARROWEST)
-    np.multiply(planes.line, 1 - cv2.erode(fill, NARROWEST), out=planes.line)
+        fill = np.minimum(cv2.dilate(fill, CROSS), is_shaded)
+    fill = cv2.morphologyEx(doubled(blurred(cv2.erode(fill, CROSS) if ERODE else fill, SM), dark.shape).clip(0, 1), cv2.MORPH_OPEN, NARROWEST)
+    np.multiply(planes.line, 1 - fill, out=planes.line) if KILL else np.multiply(planes.line, 1 - cv2.erode(fill, NARROWEST), out=planes.line)
     for plane in (planes.ink, planes.solid):
         np.maximum(plane, fill, out=plane)
-
-
-def _log_odds(probability: Array) -> Array:
-    return np.asarray(np.log(probability.clip(1e-4, 0.9) / HINT))
+ERODE,SM,KILL=1,0.9,0

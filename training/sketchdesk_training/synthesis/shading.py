@@ -24,7 +24,7 @@ def shade_solids(layout: Layout, level: float, contrast: float, style: Style, rn
     An eye is black even when it is only greyed in. Anything larger must be as dark as the lines.
     """
     has_grey, firm = layout.grey.any(), 1 - np.exp(-level)
-    is_whole = has_grey and rng.random() < 0.5  # the iris is shaded all over, and not only where it is blackest
+    is_whole = has_grey and rng.random() < 0.6  # the iris is shaded all over, and not only where it is blackest
     shape = layout.solid
     if is_whole:
         shape = cv2.morphologyEx(np.maximum(shape, layout.grey), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
@@ -42,11 +42,11 @@ def shade_solids(layout: Layout, level: float, contrast: float, style: Style, rn
         """The graphite that looks this share of a line's darkness."""
         return float(-np.log(1 - min(share * firm, 0.95)))
 
-    tone = log_uniform(rng, 0.46, 1.35)
+    tone = log_uniform(rng, 0.33, 1.25)
     heavy = max(log_uniform(rng, 1.1, 4) * level, 0.7)
     is_black = is_like_eye | (rng.random(count) < rng.choice([0.1, 0.8]))
     is_black &= (deepest < LARGE) | (contrast * (1 - np.exp(-heavy)) > 0.62) | has_grey
-    shade = as_dark_as(max(rng.uniform(-0.4, 0.42), 0))
+    shade = as_dark_as(max(rng.uniform(-0.3, 0.26), 0))
     force = np.where(is_like_eye, as_dark_as(tone), np.where(is_black, heavy, shade)) * rng.uniform(0.88, 1.12, count)
     graphite = _shaded(shape, style, rng) * force[labels]
 
@@ -62,7 +62,7 @@ def shade_solids(layout: Layout, level: float, contrast: float, style: Style, rn
     graphite = np.maximum(graphite, lashes) + rim * level * rng.triangular(0, 0, 3)
     smear = cv2.GaussianBlur(graphite, (0, 0), rng.uniform(2, 5)) * rng.triangular(0, 0, 0.55)  # even over highlights
     if has_grey and not is_whole:
-        smear += regions.tone(layout.grey, rng) * as_dark_as(min(tone * rng.uniform(0, 0.35), 0.22))
+        smear += regions.tone(layout.grey, rng) * as_dark_as(min(tone * rng.uniform(0, 0.35), 0.18))
     return solid, np.maximum(graphite, smear).astype(np.float32)
 
 
@@ -102,7 +102,7 @@ def shade_regions(line: Array, level: float, style: Style, rng: Generator) -> tu
     mask = regions.choose_shade(labels, distance, rng, whole, spare_eyes=strength > 0.2)
     manner = rng.choice(["tone", "hatching"] if style.as_published else ["tone", "hatching", "both"])
     if manner != "hatching":
-        graphite += regions.tone(mask, rng) * min(level * strength, 0.55) * (0.8 if manner == "tone" else 0.5)
+        graphite += regions.tone(mask, rng) * min(level * strength, 0.5) * (0.7 if manner == "tone" else 0.5)
     if manner == "tone":
         return [], graphite
     radius = style.radius * rng.uniform(0.6, 1)
