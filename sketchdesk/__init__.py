@@ -66,4 +66,4 @@ def translate(
 
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     sketches = list(read_sketches(path)) if path else [sketch_of(source)]
-    return Translated(translate_all(sketches, to, os.fspath(model), freedom, seed), path)
+    return Translated(translate_all(sketches, to, os.fspath(model), freedom, seed), path and path.resolve())

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.ui.images import pixels_of
+from sketchdesk.ui.widgets.images import pixels_of
 
 LEFT, NO_BUTTON, NO_KEYS = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 Type = QEvent.Type
@@ -17,7 +17,12 @@ Type = QEvent.Type
 
 class Artist:
     def __init__(self, window):
-        self.window, self.desk, self.canvas = window, window.desk, window.canvas
+        self.window, self.session, self.canvas = window, window.session, window.canvas
+        self.editor = window.editor
+        features = {type(feature).__name__: feature for feature in window.features}
+        self.files, self.drawing, self.layers, self.clean, self.translate, self.train = (
+            features[name] for name in ("Files", "Draw", "Layers", "Clean", "Translate", "Train")
+        )
         able = QInputDevice.Capability.Position | QInputDevice.Capability.Pressure
         self._tips = [
             QPointingDevice("stylus", 1, QInputDevice.DeviceType.Stylus, tip, able, 1, 2)
@@ -26,11 +31,11 @@ class Artist:
 
     @property
     def marks(self):
-        return self.desk.layer.marks
+        return self.session.layer.marks
 
     @property
     def layer_names(self):
-        return [layer.name for layer in self.desk.document.layers]
+        return [layer.name for layer in self.session.document.layers]
 
     @property
     def warning(self):
@@ -38,7 +43,7 @@ class Artist:
 
     def wait(self, until=lambda: True, seconds=60):
         """Until every job is done."""
-        self.watch(lambda: until() and not any(lane.is_busy for lane in self.desk.lanes), seconds)
+        self.watch(lambda: until() and not any(queue.is_busy for queue in self.session.queues), seconds)
 
     def watch(self, until, seconds=60):
         """While jobs may still run. Qt's own waits would keep the GIL from them."""
@@ -50,7 +55,7 @@ class Artist:
         raise TimeoutError
 
     def do(self, name):
-        action = self.window.menus.actions[name]
+        action = self.window.bench.actions[name]
         assert action.isEnabled(), name
         action.trigger()
         self.wait()

@@ -93,6 +93,17 @@ def is_inked(marks, x, y, reach=3):
     return bool(ink_of(patch).any())
 
 
+def plain(value):
+    """Nested lists and dicts, which compare by value."""
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+    if isinstance(value, frozenset):
+        return sorted(map(plain, value), key=repr)
+    if isinstance(value, np.ndarray):
+        return value.shape, (value if value.dtype == np.uint8 else value.astype(float)).tobytes()
+    return [*map(plain, value)] if isinstance(value, tuple) else value
+
+
 def write_ndjson(path, drawings):
     records = (
         {"key_id": str(key), "drawing": [np.array(line).T.tolist() for line in lines]}

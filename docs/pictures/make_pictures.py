@@ -13,7 +13,8 @@ import sketchdesk
 from sketchdesk.drawing.playback import Playback
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.formats.animation import write_animation
-from sketchdesk.ui.window import Window
+from sketchdesk.ui.features import FEATURES
+from sketchdesk.ui.shell.window import Window
 from sketchdesk_resources import SAMPLE_PAGE
 
 HERE = Path(__file__).parent
@@ -34,11 +35,11 @@ bucket = [rim, np.vstack([(100, 120), base, (300, 120)]), handle]
 write_animation(HERE / "playback.gif", Playback(Polylines.of(bucket), Polylines.of(plant)))
 
 with tempfile.TemporaryDirectory() as os.environ["SKETCHDESK_HOME"]:
-    application, artist = QApplication(), Artist(Window())
+    application, artist = QApplication(), Artist(Window(FEATURES))
     artist.window.show()
     artist.window.greet(SAMPLE_PAGE)
     artist.wait(lambda: "Ink" in artist.layer_names)
     artist.do("compare")
     artist.window.grab().save(str(HERE / "window.png"))
-    artist.desk.saved = artist.desk.document
+    artist.session.saved = artist.session.document
     artist.window.close()

@@ -100,7 +100,7 @@ def _files(given: Path) -> list[Path]:
 
 
 def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
+    status = path.resolve().stat()  # as it will be written: `absent/../a.png` is `a.png`
     return status.st_dev, status.st_ino
 
 
@@ -122,7 +122,7 @@ def _read(task: Task) -> Scan:
 
 def _write(task: Task, result: "Cleaned", options: ExportOptions) -> Task:
     try:
-        export(result.document, task.target, options)
+        export(result.document, task.target, options, [task.source])
     except SketchDeskError as error:
         return replace(task, error=str(error))
     return replace(task, is_blank=result.is_blank)

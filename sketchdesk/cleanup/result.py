@@ -6,11 +6,13 @@ from pathlib import Path
 
 from PIL import Image
 
+from sketchdesk.cleanup.corrections import cleaned_layer
+from sketchdesk.cleanup.ink_layers import underdrawing_for, with_ink
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.page_finder import straightened
 from sketchdesk.cleanup.passes.pen_rough import PenRough
 from sketchdesk.cleanup.rough import Rough
-from sketchdesk.drawing.document import FADED, Cleaning, Document, Layer
+from sketchdesk.drawing.document import Cleaning, Document, Layer
 from sketchdesk.drawing.ink import Ink
 from sketchdesk.errors import CancelToken, SketchDeskError, if_out_of_memory
 from sketchdesk.formats.export import ExportOptions, export
@@ -22,7 +24,7 @@ from sketchdesk.models.registry import find_model
 @dataclass(frozen=True)
 class Cleaned:
     document: Document  # the rough, with the ink above it
-    source: Path | None = None
+    source: Path | None = None  # absolute, so that it is still known after a change of directory
 
     @property
     def size(self) -> tuple[int, int]:
@@ -86,14 +88,11 @@ class CleanRequest:
             if not scan.dpi:
                 raise SketchDeskError(f"{name}: states no resolution, so give the line width in pixels")
             options = replace(options, line_width=self.line_width_mm * scan.dpi[0] / 25.4)
+        document = scan.document()
         with if_out_of_memory(f"{name}: there is not enough memory to clean it"):
             rough = PenRough(scan.strokes) if scan.strokes else Rough(scan.pixels, device=self.device)
-            ink = rough.ink(options, cancel)
-            under = rough.ink(options, cancel, underdrawing=True) if options.underdrawing == "layer" else ()
-        (source,) = scan.document().layers
-        layers = (
-            replace(source, opacity=FADED),
-            *([Layer("Underdrawing", under)] if under else []),
-            Layer("Ink", ink, cleaning=Cleaning(source.id, asdict(options))),
-        )
-        return Cleaned(Document(scan.size, scan.dpi, layers), scan.path)
+            ink = Layer("Ink", kind="ink", cleaning=Cleaning(document.layers[0].id, asdict(options)))
+            document = with_ink(
+                document, *(cleaned_layer(each, rough, cancel) for each in (ink, underdrawing_for(ink)))
+            )
+        return Cleaned(document, scan.path and scan.path.resolve())

@@ -8,7 +8,7 @@ import click
 
 from sketchdesk.cli.options import PATH, Number
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.files import same_file
+from sketchdesk.files import check_target, same_file
 
 
 @click.command()
@@ -57,8 +57,9 @@ def translate(
             for file in stroke_files.files_for(target, len(sketches)):
                 if file.name.casefold() in written or any(same_file(file, other) for other in sources):
                     raise SketchDeskError(f"{file}: is a source or another result, which are never replaced")
-                if file.exists() and not overwrite:
+                if file.resolve().exists() and not overwrite:
                     raise SketchDeskError(f"{file}: already exists, and replacing was not asked for (--overwrite)")
+                check_target(file)
             from sketchdesk.translation.result import (
                 translate_all,
             )  # only now, so that a refusal does not wait for torch

@@ -24,10 +24,7 @@ _pyramids: WeakKeyDictionary[Picture, dict[int, Array]] = WeakKeyDictionary()
 def on_white(layers: Sequence[Layer], view: Array, size: Size) -> Image.Image:
     """Grey if that loses nothing, and RGB otherwise. `view` is a 2x3 matrix from the page to the result."""
     shown = [layer for layer in layers if layer.visible]
-    if all(
-        not layer.picture and layer.opacity == 1 and all(mark.colour == BLACK for mark in layer.marks)
-        for layer in shown
-    ):
+    if is_black_ink(shown):
         covered = fill(_rings(tuple(mark for layer in shown for mark in _in_view(layer, view, size)), view), size)
         return Image.fromarray(np.invert(covered, out=covered))
     page = Image.new("RGB", size, "white")
@@ -39,6 +36,13 @@ def on_white(layers: Sequence[Layer], view: Array, size: Size) -> Image.Image:
         else:
             page = Image.blend(page, _paint(page.copy(), _in_view(layer, view, size), view), layer.opacity)
     return page
+
+
+def is_black_ink(layers: Sequence[Layer]) -> bool:
+    return all(
+        not layer.picture and layer.opacity == 1 and all(mark.colour == BLACK for mark in layer.marks)
+        for layer in layers
+    )
 
 
 def on_transparent(layers: Sequence[Layer], view: Array, size: Size) -> Image.Image:

@@ -7,14 +7,21 @@ from functools import cached_property
 from typing import Any, Literal
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.ink import Ink, bounds_of
+from sketchdesk.drawing.ink import Ink, Mark, bounds_of
+from sketchdesk.files import Fingerprint
 
 Dpi = tuple[float, float]
+LayerKind = Literal["picture", "pen", "ink"]
+CorrectionKind = Literal["keep", "remove", "connect", "region", "erase"]
 
 MOST_PIXELS = 300_000_000  # A3 at 1200 dpi has 278 million
 MOST_MARKS = 500_000
 MOST_LAYERS = 500
 FADED = 0.25  # the opacity of a rough under its ink
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,45 +33,52 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """One stroke of a correction brush, or an area that is cleaned with its own options."""
+    """One stroke of a correction brush, an area that is cleaned with its own options, or an erasure."""
 
-    kind: Literal["keep", "remove", "connect", "region"]
-    points: Array  # (points, 2): the brush's path, or the area's edge
+    kind: CorrectionKind
+    points: Array  # (points, 2): the path of the brush or the eraser, or the area's edge. An erasure may have none
     radius: float = 0
     options: Mapping[str, Any] = field(default_factory=dict)
+    marks: Ink = ()  # of an erasure: the cleaner's marks that the artist took away, where they lay
 
 
 @dataclass(frozen=True, eq=False)
 class Cleaning:
-    """How an ink layer was made, so that it can be made again with other options."""
+    """How an ink layer was made and what the artist did to it, so that it can be made again with other options."""
 
-    source: str  # a layer's id
+    source: str  # the id of the rough's layer
     options: Mapping[str, Any]
-    corrections: tuple[Correction, ...] = ()
+    corrections: tuple[Correction, ...] = ()  # oldest first
     whole_page: bool = True  # otherwise only its regions have ink
-    edited: bool = False  # by hand since, so making it again would lose work
+    automatic_width: float | None = None  # of a usual line where the options give none, as last measured
+    drawn: frozenset[Mark] = frozenset()  # added by the artist. Cleaning again leaves them as they are
+    adjusted: frozenset[Mark] = frozenset()  # the cleaner's, changed by the artist. Only Line width restyles them
+
+    def is_the_artists(self, mark: Mark) -> bool:
+        return mark in self.drawn or mark in self.adjusted
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
     name: str
     marks: Ink = ()
-    picture: Picture | None = None
-    cleaning: Cleaning | None = None
+    kind: LayerKind = "pen"
+    picture: Picture | None = None  # of a picture layer
+    cleaning: Cleaning | None = None  # of an ink layer
+    underdrawing_of: str | None = None  # the id of the ink layer whose rough's coloured pencil this holds
+    draft: bool = False  # shown, but no part of the finished art
     visible: bool = True
     opacity: float = 1
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    id: str = field(default_factory=new_id)
 
-    @property
-    def kind(self) -> Literal["scan", "ink", "pen"]:
-        return "scan" if self.picture else "ink" if self.cleaning else "pen"
+    @staticmethod
+    def of_picture(name: str, picture: Picture, visible: bool = True, opacity: float = 1) -> "Layer":
+        """Pictures are drafts, since the finished art is made of marks."""
+        return Layer(name, kind="picture", picture=picture, draft=True, visible=visible, opacity=opacity)
 
     @cached_property
     def bounds(self) -> Array:
         return bounds_of(self.marks)
-
-    def edited(self, marks: Ink) -> "Layer":
-        return replace(self, marks=marks, cleaning=self.cleaning and replace(self.cleaning, edited=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +86,18 @@ class Document:
     size: tuple[int, int]  # width and height in pixels
     dpi: Dpi | None = None
     layers: tuple[Layer, ...] = ()  # bottom first
+    sources: tuple[Fingerprint, ...] = ()  # of the files that it was made from, which no result may replace
 
     def find(self, layer_id: str | None) -> Layer | None:
         return next((layer for layer in self.layers if layer.id == layer_id), None)
+
+    def inks_of(self, rough_id: str) -> list[Layer]:
+        """The ink layers that were cleaned from a rough, topmost first, without their underdrawings."""
+        inks = (layer for layer in reversed(self.layers) if not layer.underdrawing_of)
+        return [layer for layer in inks if layer.cleaning and layer.cleaning.source == rough_id]
+
+    def underdrawing_of(self, ink_id: str) -> Layer | None:
+        return next((layer for layer in self.layers if layer.underdrawing_of == ink_id), None)
 
     def with_layer(self, layer: Layer, above: str | None = None) -> "Document":
         """Takes the place of the layer with the same id. A new layer goes above `above`, or on top."""
@@ -88,12 +111,13 @@ class Document:
     def without(self, layer_id: str) -> "Document":
         return replace(self, layers=tuple(layer for layer in self.layers if layer.id != layer_id))
 
+    def with_sources(self, *sources: Fingerprint) -> "Document":
+        return replace(self, sources=tuple(dict.fromkeys((*self.sources, *sources))))
+
     def unused_name(self, name: str) -> str:
         taken = {layer.name for layer in self.layers}
         return next(free for free in (name, *(f"{name} {n}" for n in range(2, len(taken) + 2))) if free not in taken)
 
     def finished(self) -> "Document":
-        """The line art alone: visible strokes, without the scans and pen roughs that they were cleaned from."""
-        shown = [layer for layer in self.layers if layer.visible and not layer.picture]
-        roughs = {layer.cleaning.source for layer in shown if layer.cleaning and layer.cleaning.whole_page}
-        return replace(self, layers=tuple(layer for layer in shown if layer.id not in roughs))
+        """The finished art: what is on the screen, less the drafts."""
+        return replace(self, layers=tuple(layer for layer in self.layers if layer.visible and not layer.draft))

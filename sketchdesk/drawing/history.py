@@ -30,10 +30,12 @@ class History:
     def redo_label(self) -> str | None:
         return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else None
 
+    def is_continued_by(self, gesture: object) -> bool:
+        return gesture is not None and gesture == self._steps[self._at].gesture and self.redo_label is None
+
     def record(self, document: Document, label: str, gesture: object = None) -> None:
         """Successive edits of one `gesture`, such as a drag, are undone together."""
-        continues = gesture is not None and gesture == self._steps[self._at].gesture and self.redo_label is None
-        self._steps[self._at + (not continues) :] = [_Step(document, label, gesture)]
+        self._steps[self._at + (not self.is_continued_by(gesture)) :] = [_Step(document, label, gesture)]
         del self._steps[: -MOST_STEPS - 1]
         self._at = len(self._steps) - 1
 

@@ -80,6 +80,14 @@ class Polylines:
         opens[self.first] = keep[self.first]
         return Polylines(self.points[keep], np.bincount(np.cumsum(opens)[keep] - 1))
 
+    def without_brief_runs(self, mask: Array, value: bool, shortest: int) -> Array:
+        """`mask`, flipped where a run of `value` has fewer than `shortest` points and is not a whole line."""
+        opens = mask != mask[self.neighbours(-1)]
+        opens[self.first] = True
+        run = np.cumsum(opens) - 1
+        is_brief = np.bincount(run)[run] < np.minimum(shortest, self.counts[self.owner])
+        return np.asarray(mask ^ ((mask == value) & is_brief))
+
     def at(self, lines: Array, distances: Array) -> Array:
         """The points that lie `distances` along `lines`."""
         if not len(lines):

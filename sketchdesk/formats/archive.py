@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.formats.limits import LARGEST_ARCHIVE
+from sketchdesk.formats.limits import LARGEST_ARCHIVE, check_archive_size, check_member_size
 
 DAMAGE = (
     zipfile.BadZipFile,
@@ -27,8 +27,7 @@ def opened_archive(path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
     """Whatever goes wrong while it is open becomes an error that names the file."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_ARCHIVE:
-                raise ValueError(f"unpacked, it is over the limit of {LARGEST_ARCHIVE // 10**9} GB")
+            check_archive_size(sum(member.file_size for member in archive.infolist()))
             yield archive
     except DAMAGE as error:
         raise SketchDeskError(f"{path}: is damaged, cut short, or not {kind}") from error
@@ -37,6 +36,5 @@ def opened_archive(path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
 
 
 def read_member(archive: zipfile.ZipFile, name: str, most: int = LARGEST_ARCHIVE) -> bytes:
-    if archive.getinfo(name).file_size > most:
-        raise ValueError(f"its {name} is over the limit of {most // 10**6} MB")
+    check_member_size(name, archive.getinfo(name).file_size, most)
     return archive.read(name)

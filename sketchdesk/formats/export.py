@@ -1,15 +1,15 @@
 """Hands a document to other programs, in the format that the file's name asks for."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 
 from sketchdesk.drawing.document import Document, Layer
-from sketchdesk.drawing.ink import scaling, transformed
+from sketchdesk.drawing.warping import warped
 from sketchdesk.errors import SketchDeskError, if_out_of_memory
-from sketchdesk.files import atomic_write, same_file
+from sketchdesk.files import atomic_write, check_target, fingerprint
 from sketchdesk.formats import openraster, pdf, psd, raster, svg
 from sketchdesk.formats.limits import check_size
 from sketchdesk.formats.names import FORMATS, format_of
@@ -32,16 +32,17 @@ class ExportOptions:
 
 
 def export(
-    document: Document, path: Path, options: ExportOptions, sources: Iterable[Path] = (), kind: str | None = None
+    document: Document, path: Path, options: ExportOptions, sources: Sequence[Path] = (), kind: str | None = None
 ) -> None:
     """Layered formats hold every layer, and the others the finished line art. None of `sources` is ever replaced."""
     kind = kind or format_of(path)
-    if any(same_file(path, source) for source in sources):
-        raise SketchDeskError(f"{path}: is the source of this drawing; choose another name")
+    check_target(path, sources, document.sources)
     if options.transparent and kind in ("tiff", "jpg"):
         raise SketchDeskError(f"{path}: {FORMATS[kind]} cannot be transparent")
     if kind not in ("psd", "ora"):
         document = document.finished()
+    elif kind == "ora" and not document.sources:
+        document = document.with_sources(*(fingerprint(source) for source in sources if source.is_file()))
     try:
         with if_out_of_memory(f"{path}: there is not enough memory to write it"), atomic_write(path) as stream:
             match kind:
@@ -72,7 +73,9 @@ def _resized(document: Document, options: ExportOptions) -> Document:
     size = round(document.size[0] * across), round(document.size[1] * down)
     check_size(size)
     dpi = document.dpi and (document.dpi[0] * across, document.dpi[1] * down)
-    return Document(size, dpi, tuple(_resized_layer(layer, across, down) for layer in document.layers))
+    return replace(
+        document, size=size, dpi=dpi, layers=tuple(_resized_layer(layer, across, down) for layer in document.layers)
+    )
 
 
 def _resized_layer(layer: Layer, across: float, down: float) -> Layer:
@@ -82,4 +85,4 @@ def _resized_layer(layer: Layer, across: float, down: float) -> Layer:
         pixels = cv2.resize(picture.pixels, size, interpolation=cv2.INTER_AREA if across < 1 else cv2.INTER_CUBIC)
         origin = round(picture.origin[0] * across), round(picture.origin[1] * down)
         return replace(layer, picture=replace(picture, pixels=pixels, origin=origin))
-    return layer.edited(transformed(layer.marks, scaling(across, down)))
+    return warped(layer, lambda points: points * (across, down), (across * down) ** 0.5)

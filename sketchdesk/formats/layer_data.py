@@ -1,17 +1,16 @@
 """What a document knows of a stroke layer beyond its pixels: JSON for the small things, and safetensors for points."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import MOST_MARKS, Cleaning, Correction, Layer
+from sketchdesk.drawing.document import Cleaning, Correction, CorrectionKind
 from sketchdesk.drawing.ink import Ink, Mark, Sample, Solid, Stroke
 from sketchdesk.drawing.polylines import Polylines
-
-FARTHEST = 1e8  # pixels
+from sketchdesk.formats.limits import FARTHEST, check_mark_count
 
 
 def encode_marks(marks: Ink) -> bytes:
@@ -29,6 +28,7 @@ def encode_marks(marks: Ink) -> bytes:
         "rings_in_mark": np.array([len(mark.rings) if isinstance(mark, Solid) else 0 for mark in marks], np.int64),
     }
     for name, lines in parts.items():
+        _check_range(lines.points)
         arrays |= {
             name: np.ascontiguousarray(lines.points, np.float64),
             f"{name}_counts": lines.counts.astype(np.int64),
@@ -41,8 +41,7 @@ def decode_marks(data: bytes) -> Ink:
         arrays = safetensors.numpy.load(data)
     except SafetensorError as error:
         raise ValueError("its strokes are damaged") from error
-    if len(arrays["colours"]) > MOST_MARKS:
-        raise ValueError(f"a layer is over the limit of {MOST_MARKS:,} strokes")
+    check_mark_count(len(arrays["colours"]))
     controls, rings = (
         iter(_lines(arrays, name, columns, chains=True)) for name, columns in (("controls", 3), ("rings", 2))
     )
@@ -60,34 +59,52 @@ def decode_marks(data: bytes) -> Ink:
     return tuple(marks)
 
 
-def encode_cleaning(layer: Layer) -> dict[str, Any] | None:
-    if not (cleaning := layer.cleaning):
-        return None
+def encode_cleaning(cleaning: Cleaning, marks: Ink) -> tuple[dict[str, Any], Ink]:
+    """The JSON, and the marks of all the erasures, which are stored as a layer's are."""
+    for each in cleaning.corrections:
+        _check_range(np.append(each.points, each.radius))
     corrections = [
-        {"kind": each.kind, "points": each.points.tolist(), "radius": each.radius, "options": dict(each.options)}
+        vars(each) | {"points": each.points.tolist(), "options": dict(each.options), "marks": len(each.marks)}
         for each in cleaning.corrections
     ]
-    return vars(cleaning) | {"options": dict(cleaning.options), "corrections": corrections}
+    stored = vars(cleaning) | {
+        "options": dict(cleaning.options),
+        "corrections": corrections,
+        "drawn": [index for index, mark in enumerate(marks) if mark in cleaning.drawn],
+        "adjusted": [index for index, mark in enumerate(marks) if mark in cleaning.adjusted],
+    }
+    return stored, tuple(mark for each in cleaning.corrections for mark in each.marks)
 
 
-def decode_cleaning(stored: dict[str, Any] | None) -> Cleaning | None:
-    if stored is None:
-        return None
-    corrections = tuple(
-        Correction(
-            each["kind"], np.array(each["points"], float).reshape(-1, 2), float(each["radius"]), dict(each["options"])
+def decode_cleaning(stored: dict[str, Any], marks: Ink, erased: Ink) -> Cleaning:
+    """Version 1 has no erasures, width or authors."""
+    corrections, used = [], 0
+    for each in stored["corrections"]:
+        points, radius, count = (
+            np.array(each["points"], float).reshape(-1, 2),
+            float(each["radius"]),
+            each.get("marks", 0),
         )
-        for each in stored["corrections"]
-    )
-    for each in corrections:
-        is_known = (
-            each.kind in ("keep", "remove", "connect", "region") and len(each.points) and 0 <= each.radius < FARTHEST
-        )
-        if not is_known or not (np.abs(each.points) < FARTHEST).all():
+        _check_range(np.append(points, radius))
+        if each["kind"] not in get_args(CorrectionKind) or radius < 0 or not (len(points) or each["kind"] == "erase"):
             raise ValueError("its corrections are damaged")
+        corrections.append(Correction(each["kind"], points, radius, dict(each["options"]), erased[used : used + count]))
+        used += count
+    width = stored.get("automatic_width")
     return Cleaning(
-        str(stored["source"]), dict(stored["options"]), corrections, bool(stored["whole_page"]), bool(stored["edited"])
+        str(stored["source"]),
+        dict(stored["options"]),
+        tuple(corrections),
+        bool(stored["whole_page"]),
+        float(width) if width and 0 < width < FARTHEST else None,
+        frozenset(marks[index] for index in stored.get("drawn", ())),
+        frozenset(marks[index] for index in stored.get("adjusted", ())),
     )
+
+
+def _check_range(values: Array) -> None:
+    if not (np.abs(values) < FARTHEST).all():
+        raise ValueError(f"its strokes are damaged, or over the limit of {FARTHEST:,.0f} pixels from the page")
 
 
 def _lines(arrays: dict[str, Array], name: str, columns: int, chains: bool) -> list[Array]:
@@ -95,6 +112,7 @@ def _lines(arrays: dict[str, Array], name: str, columns: int, chains: bool) -> l
     fits = (
         points.shape == (counts.sum(), columns) and counts.ndim == 1 and ((counts >= 0) & (counts <= len(points))).all()
     )
-    if not fits or not (np.abs(points) < FARTHEST).all() or (chains and ((counts % 3 != 1) | (counts < 4)).any()):
+    _check_range(points)
+    if not fits or (chains and ((counts % 3 != 1) | (counts < 4)).any()):
         raise ValueError("its strokes are damaged")
     return Polylines(points, counts).split()

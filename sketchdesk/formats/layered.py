@@ -33,7 +33,9 @@ def looking_like(merged: Image.Image, document: Document) -> Opened:
     if cv2.blur(np.asarray(difference), (3, 3)).max() <= UNNOTICED:
         return Opened(document, False)
     hidden = (replace(layer, visible=False) for layer in document.layers if len(document.layers) < MOST_LAYERS)
-    return Opened(replace(document, layers=(*hidden, Layer(MERGED, picture=Picture(pixels)))), False, BLENDING_NOTICE)
+    return Opened(
+        replace(document, layers=(*hidden, Layer.of_picture(MERGED, Picture(pixels)))), False, BLENDING_NOTICE
+    )
 
 
 def stacked(layers: Sequence[Layer], size: tuple[int, int]) -> Image.Image:

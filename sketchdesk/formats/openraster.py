@@ -7,22 +7,24 @@ import hashlib
 import io
 import json
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_args
 from weakref import WeakKeyDictionary
 from xml.etree import ElementTree
 
 from PIL import Image
 
-from sketchdesk.drawing import compose
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import MOST_LAYERS, MOST_PIXELS, Document, Layer, Picture
+from sketchdesk.drawing.document import Document, Layer, LayerKind, Picture
+from sketchdesk.drawing.hand_edits import with_changes
 from sketchdesk.drawing.ink import scaling
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.files import atomic_write
-from sketchdesk.formats import layer_data, svg_picture
+from sketchdesk.files import Fingerprint, atomic_write
+from sketchdesk.formats import document_1, layer_data, limits, svg_picture
 from sketchdesk.formats.archive import opened_archive, read_member
+from sketchdesk.formats.banded_png import BandedPngs
 from sketchdesk.formats.layered import Opened as Opened
 from sketchdesk.formats.layered import looking_like
 from sketchdesk.formats.limits import LARGEST_ARCHIVE, LARGEST_TEXT, check_size
@@ -31,42 +33,58 @@ from sketchdesk.formats.pixels import layer_pixels
 from sketchdesk.formats.raster import flattened, layer_image, png_bytes
 from sketchdesk.formats.svg import NOT_XML
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD = "sketchdesk/document.json"
 PAPER = "data/paper.png"
 MERGED = "mergedimage.png"
-THUMBNAIL = 256
 
-_encoded: WeakKeyDictionary[Picture, bytes] = WeakKeyDictionary()  # so that saving again costs only what changed
-
-
-def write_document(path: Path, document: Document, for_recovery: bool = False) -> None:
-    """A file `for_recovery` is quick to write, since it leaves out the pictures that only other editors need."""
-    with atomic_write(path) as stream:
-        write_to(stream, document, for_recovery)
+_encoded: WeakKeyDictionary[Picture, tuple[bytes, str]] = WeakKeyDictionary()  # each picture's PNG and its checksum
 
 
-def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False) -> None:
-    (width, height), records = document.size, []
+def write_document(
+    path: Path,
+    document: Document,
+    for_recovery: bool = False,
+    pngs: BandedPngs | None = None,
+    before_replacing: Callable[[], object] = lambda: None,
+) -> None:
+    """A file `for_recovery` is quick to write, since it leaves out the pictures that only other editors need.
+
+    With the `pngs` of an earlier save, only what has changed since is drawn.
+    """
+    try:
+        with atomic_write(path) as stream:
+            write_to(stream, document, for_recovery, pngs)
+            before_replacing()
+    except ValueError as error:
+        raise SketchDeskError(f"{path}: cannot be written: {error}") from error
+
+
+def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False, pngs: BandedPngs | None = None) -> None:
+    """Raises ValueError for a document that the reader would refuse."""
+    limits.check_document(document)
+    (width, height), records, pngs = document.size, [], pngs or BandedPngs()
     image = ElementTree.Element("image", version="0.0.5", w=str(width), h=str(height))
     if document.dpi:
         image.attrib |= {"xres": str(round(document.dpi[0])), "yres": str(round(document.dpi[1]))}
     stack = ElementTree.SubElement(image, "stack")
     with zipfile.ZipFile(stream, "w") as archive:
 
-        def store(name: str, data: bytes | str) -> None:
-            packed = name != "mimetype" and not name.endswith(".png") and not for_recovery
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED if packed else zipfile.ZIP_STORED, 1)
+        def store(name: str, data: bytes) -> str:
+            """Only text is packed: PNGs are already, and coordinates hardly shrink."""
+            if is_text := name.endswith((".xml", ".json")):
+                limits.check_member_size(name, len(data), LARGEST_TEXT)
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED if is_text else zipfile.ZIP_STORED, 1)
+            return name
 
-        store("mimetype", "image/openraster")
+        store("mimetype", b"image/openraster")
         for index, layer in reversed(list(enumerate(document.layers))):
-            png, (x, y) = _layer_png(layer, (1, 1) if for_recovery else document.size)
-            store(source := f"data/layer{index}.png", png)
-            record = {"id": layer.id, "name": layer.name, "src": source, "sha256": _checksum(png), "x": x, "y": y}
-            if not layer.picture:
-                store(strokes := f"sketchdesk/layer{index}.safetensors", layer_data.encode_marks(layer.marks))
-                record |= {"strokes": strokes, "cleaning": layer_data.encode_cleaning(layer)}
-            records.append(record)
+            png, checksum, (x, y) = _layer_png(layer, None if for_recovery else document.size, pngs)
+            source = store(f"data/layer{index}.png", png)
+            record = {"id": layer.id, "name": layer.name, "src": source, "sha256": checksum, "x": x, "y": y}
+            records.append(
+                record if layer.picture else record | _marks_record(layer, f"sketchdesk/layer{index}", store)
+            )
             blend = MULTIPLY if layer.picture and layer.picture.multiplies else NORMAL
             look = {
                 "opacity": repr(float(layer.opacity)),
@@ -78,31 +96,40 @@ def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False) -
             )
         paper = b""
         if not for_recovery:
-            store(PAPER, paper := png_bytes(Image.new("L", document.size, "white")))
+            store(PAPER, paper := pngs.paper(document.size))
             ElementTree.SubElement(stack, "layer", name="Paper", src=PAPER)
-            store(MERGED, png_bytes(flattened(document), document.dpi))
-            zoom = min(THUMBNAIL / max(document.size), 1)
-            small = max(round(width * zoom), 1), max(round(height * zoom), 1)
-            store("Thumbnails/thumbnail.png", png_bytes(compose.on_white(document.layers, scaling(zoom, zoom), small)))
+            merged, thumbnail = pngs.merged(document)
+            store(MERGED, merged)
+            store("Thumbnails/thumbnail.png", png_bytes(thumbnail))
+            pngs.forget_unused()
         store("stack.xml", xml := ElementTree.tostring(image, "UTF-8"))
-        checksums = {"stack": _checksum(xml), "paper": _checksum(paper)}
-        store(
-            RECORD, json.dumps({"format_version": FORMAT_VERSION, "dpi": document.dpi, "layers": records} | checksums)
-        )
+        ours = {"format_version": FORMAT_VERSION, "dpi": document.dpi, "sources": document.sources, "layers": records}
+        store(RECORD, json.dumps(ours | {"stack": _checksum(xml), "paper": _checksum(paper)}).encode())
+        limits.check_archive_size(sum(member.file_size for member in archive.infolist()))
 
 
 def _checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _layer_png(layer: Layer, page: tuple[int, int]) -> tuple[bytes, tuple[int, int]]:
-    if layer.picture and layer.picture in _encoded:
-        return _encoded[layer.picture], layer.picture.origin
-    image, origin = layer_image(layer, page)
-    png = png_bytes(image)
-    if layer.picture:
-        _encoded[layer.picture] = png
-    return png, origin
+def _layer_png(layer: Layer, page: tuple[int, int] | None, pngs: BandedPngs) -> tuple[bytes, str, tuple[int, int]]:
+    """The PNG, its checksum and its origin. With no `page`, marks are not drawn."""
+    if picture := layer.picture:
+        if picture not in _encoded:
+            png = png_bytes(Image.fromarray(picture.pixels))
+            _encoded[picture] = png, _checksum(png)
+        return *_encoded[picture], picture.origin
+    png, origin = pngs.layer(layer, page) if page and layer.marks else (png_bytes(Image.new("RGBA", (1, 1))), (0, 0))
+    return png, _checksum(png), origin
+
+
+def _marks_record(layer: Layer, stem: str, store: Callable[[str, bytes], str]) -> dict[str, Any]:
+    record: dict[str, Any] = {"kind": layer.kind, "draft": layer.draft, "underdrawing_of": layer.underdrawing_of}
+    record["strokes"] = store(f"{stem}.safetensors", layer_data.encode_marks(layer.marks))
+    if layer.cleaning:
+        record["cleaning"], erased = layer_data.encode_cleaning(layer.cleaning, layer.marks)
+        record["erased"] = store(f"{stem}-erased.safetensors", layer_data.encode_marks(erased))
+    return record
 
 
 def read_document(path: Path) -> Opened:
@@ -132,8 +159,7 @@ def _read(path: Path) -> tuple[Opened, Image.Image | None]:
             raise SketchDeskError(f"{path}: was saved by a newer SketchDesk; upgrade to open it")
         is_ours = ours.get("stack") == _checksum(xml)
         listed = list(entries(Entry(image)))
-        if len(listed) > MOST_LAYERS + 1:
-            raise ValueError(f"it is over the limit of {MOST_LAYERS} layers")
+        limits.check_layer_count(len(listed) - ("paper" in ours))
 
         unclaimed, decoder = list(ours.get("layers", [])), _Decoder()
         layers: dict[ElementTree.Element, Layer] = {}
@@ -156,8 +182,10 @@ def _read(path: Path) -> tuple[Opened, Image.Image | None]:
             else:
                 png = _png_of_svg(data, size) if is_svg(element) else data
                 picture = Picture(decoder.pixels(png), origin, entry.multiplies)
-                _encoded[picture] = png
-                layers[element] = replace(layer, picture=picture)
+                _encoded[picture] = png, checksum if png is data else _checksum(png)
+                layers[element] = replace(
+                    Layer.of_picture(layer.name, picture, layer.visible, layer.opacity), id=layer.id
+                )
             is_ours &= bool(record)
         stated = ours["dpi"] if is_ours else [image.get("xres"), image.get("yres")]
         dpi = (
@@ -165,7 +193,12 @@ def _read(path: Path) -> tuple[Opened, Image.Image | None]:
             if stated and all(value and 1 < float(value) < 1e5 for value in stated)
             else None
         )
-        opened = Opened(Document(size, dpi, tuple(reversed(layers.values()))), is_ours)
+        sources = tuple(Fingerprint(int(length), str(digest)) for length, digest in ours.get("sources", ()))
+        document = Document(size, dpi, tuple(reversed(layers.values())), sources)
+        if ours.get("format_version") == 1:
+            edited = {each["id"] for each in ours["layers"] if each.get("cleaning") and each["cleaning"]["edited"]}
+            document = document_1.migrated(document, edited)
+        opened = Opened(document, is_ours)
         if all(is_plain(root) for root in image.iterfind("stack")):
             return opened, None
         if MERGED in archive.namelist():
@@ -180,14 +213,13 @@ class _Decoder:
     """Decodes a document's pictures, and counts them against one limit."""
 
     def __init__(self) -> None:
-        self._pixels_left = 2 * MOST_PIXELS
+        self._pixels = 0
 
     def pixels(self, png: bytes) -> Array:
         with Image.open(io.BytesIO(png), formats=["PNG"]) as image:
             check_size(image.size)
-            self._pixels_left -= image.width * image.height
-            if self._pixels_left < 0:
-                raise ValueError(f"its layers are over the limit of {2 * MOST_PIXELS:,} pixels in all")
+            self._pixels += image.width * image.height
+            limits.check_picture_pixels(self._pixels)
             return layer_pixels(image)
 
 
@@ -199,6 +231,16 @@ def _png_of_svg(svg: bytes, page: tuple[int, int]) -> bytes:
 
 def _with_strokes(layer: Layer, record: dict[str, Any], origin: tuple[int, int], archive: zipfile.ZipFile) -> Layer:
     marks = layer_data.decode_marks(read_member(archive, record["strokes"]))
-    layer = replace(layer, marks=marks, cleaning=layer_data.decode_cleaning(record["cleaning"]))
-    shift = origin[0] - int(record["x"]), origin[1] - int(record["y"])  # another editor may have moved the layer
-    return layer.edited(tuple(mark.transformed(scaling(1, 1, shift)) for mark in marks)) if any(shift) else layer
+    erased = layer_data.decode_marks(read_member(archive, record["erased"])) if "erased" in record else ()
+    cleaning = layer_data.decode_cleaning(record["cleaning"], marks, erased) if record.get("cleaning") else None
+    kind = record.get("kind", "ink" if cleaning else "pen")
+    if kind not in get_args(LayerKind) or kind == "picture" or (kind == "ink") != bool(cleaning):
+        raise ValueError("its layers are damaged")
+    link = str(record["underdrawing_of"]) if cleaning and record.get("underdrawing_of") else None
+    layer = replace(
+        layer, marks=marks, kind=kind, cleaning=cleaning, underdrawing_of=link, draft=bool(record.get("draft"))
+    )
+    shift = origin[0] - int(record["x"]), origin[1] - int(record["y"])
+    if any(shift):  # another editor has moved the layer
+        return with_changes(layer, {mark: [mark.transformed(scaling(1, 1, shift))] for mark in marks})
+    return layer

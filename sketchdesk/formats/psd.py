@@ -38,7 +38,7 @@ def read_layers(path: Path) -> Opened | None:
     merged = _merged(psd, layers)
     if layers is not None:
         return looking_like(merged, Document(psd.size, _dpi(psd), layers))
-    document = Document(psd.size, _dpi(psd), (Layer(MERGED, picture=Picture(plain_pixels(merged))),))
+    document = Document(psd.size, _dpi(psd), (Layer.of_picture(MERGED, Picture(plain_pixels(merged))),))
     return Opened(document, False, f"This file has been opened as one picture, since {TOO_MANY}.")
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from PIL import Image, ImageChops
 from psd_tools.constants import BlendMode, ChannelID
 
-from sketchdesk.drawing.document import MOST_LAYERS, MOST_PIXELS, Layer, Picture
-from sketchdesk.formats.limits import LONGEST_SIDE
+from sketchdesk.drawing.document import MOST_LAYERS, Layer, Picture
+from sketchdesk.formats.limits import LONGEST_SIDE, MOST_PICTURE_PIXELS
 from sketchdesk.formats.pixels import layer_pixels
 
 DARKENING = (BlendMode.MULTIPLY, BlendMode.DARKEN, BlendMode.LINEAR_BURN)  # on white paper these are all alike
@@ -23,7 +23,7 @@ def are_within_limits(psd: Any) -> bool:
     """With room for the merged picture."""
     sizes = [psd.size, *(layer.size for layer in leaves(psd))]
     pixels = sum(width * height for width, height in sizes)
-    return len(sizes) <= MOST_LAYERS and pixels <= 2 * MOST_PIXELS and max(map(max, sizes)) <= LONGEST_SIDE
+    return len(sizes) <= MOST_LAYERS and pixels <= MOST_PICTURE_PIXELS and max(map(max, sizes)) <= LONGEST_SIDE
 
 
 def are_plain(group: Any, may_multiply: bool = True) -> bool:
@@ -64,7 +64,7 @@ def flat_layers(group: Any, above: tuple[Any, ...] = ()) -> Iterator[Layer]:
             if alpha.getextrema() != (255, 255):
                 image.putalpha(alpha)
             picture = Picture(layer_pixels(image), layer.offset, any(each.blend_mode in DARKENING for each in chain))
-            yield Layer(layer.name, picture=picture, visible=all(each.visible for each in chain), opacity=opacity)
+            yield Layer.of_picture(layer.name, picture, visible=all(each.visible for each in chain), opacity=opacity)
 
 
 def _opacity(layer: Any) -> float:

@@ -40,7 +40,7 @@ class Scan:
         return self.pixels if self.pixels.ndim == 2 else cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
 
     def document(self) -> Document:
-        rough = Layer("Rough", self.strokes) if self.strokes else Layer("Rough", picture=Picture(self.pixels))
+        rough = Layer("Rough", self.strokes) if self.strokes else Layer.of_picture("Rough", Picture(self.pixels))
         return Document(self.size, self.dpi, (rough,))
 
     def with_strokes(self) -> "Scan":

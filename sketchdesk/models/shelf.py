@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.files import atomic_write, read_bytes, same_file
-from sketchdesk.models.registry import installed_models, user_models
+from sketchdesk.models.registry import installed_models, record_rename, user_models
 
 # What every system allows in a file's name. The last clause is Windows' list of devices.
 NAME = re.compile(
@@ -59,6 +59,7 @@ def export_model(name: str, path: Path) -> None:
 def rename_model(name: str, new_name: str) -> str:
     if new_name.casefold() != name.casefold():
         check_new_name(new_name)
+    record_rename(name, new_name)
     try:
         shelf_path(name).rename(shelf_path(new_name))
     except OSError as error:

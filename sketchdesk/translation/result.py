@@ -13,7 +13,7 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.stroke5 import to_stroke5
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.files import same_file
+from sketchdesk.files import check_target
 from sketchdesk.formats.sketch import Sketch
 from sketchdesk.formats.sketch_rnn import lines_of
 from sketchdesk.formats.stroke_files import files_for, write_sketches
@@ -40,8 +40,7 @@ class Translated:
     def save(self, path: str | os.PathLike[str]) -> list[Path]:
         """The name's ending chooses the format. Returns the files written."""
         for file in files_for(Path(path), len(self)):
-            if self.source and same_file(file, self.source):
-                raise SketchDeskError(f"{file}: is the source of these drawings; choose another name")
+            check_target(file, [self.source] if self.source else [])
         return write_sketches(Path(path), self.sketches)
 
 

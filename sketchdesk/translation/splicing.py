@@ -60,13 +60,7 @@ def splice(source: Polylines, drawn: Polylines, reach: float) -> Spliced:
 
 def _tidied(lines: Polylines, mask: Array, shortest: int) -> Array:
     """Without brief holes, and then without brief runs, unless such a run is a whole line."""
-    for value, least in ((False, 5), (True, shortest)):
-        opens = mask != mask[lines.neighbours(-1)]
-        opens[lines.first] = True
-        run = np.cumsum(opens) - 1
-        size = np.bincount(run)[run]
-        mask = mask ^ ((mask == value) & (size < np.minimum(least, lines.counts[lines.owner])))
-    return mask
+    return lines.without_brief_runs(lines.without_brief_runs(mask, False, 5), True, shortest)
 
 
 def _meeting(added: Polylines, kept: Polylines, reach: float) -> Polylines:

@@ -17,12 +17,13 @@ def launch(file: Path | None) -> int:
         )
     from PySide6.QtWidgets import QApplication
 
-    from sketchdesk.ui.window import Window
+    from sketchdesk.ui.features import FEATURES
+    from sketchdesk.ui.shell.window import Window
 
     application = QApplication(sys.argv[:1])
     prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = Window()
+    window = Window(FEATURES)
     window.show()
     window.greet(file)
     return application.exec()

@@ -74,7 +74,7 @@ class Watch:
         report(f"{label}, 95th percentile", np.percentile(seconds, 95))
 
     def pen(self, label, strokes=12):
-        artist, size = self.artist, min(self.artist.desk.document.size)
+        artist, size = self.artist, min(self.artist.session.document.size)
 
         def events():
             for path in (scribble(20 * strokes) + 100) * size / 600:
@@ -89,27 +89,28 @@ class Watch:
 
 def measure(pages, peer):
     from sketchdesk.ui.launch import prepare_process
-    from sketchdesk.ui.window import Window
+    from sketchdesk.ui.features import FEATURES
+from sketchdesk.ui.shell.window import Window
 
     timed("launch to first paint", lambda: subprocess.run([sys.executable, "-c", UNTIL_PAINTED], check=True))
     application = QApplication([])
     prepare_process()
-    window = Window()
+    window = Window(FEATURES)
     window.show()
     window.cleaner.warm_up()
     watch = Watch(Artist(window))
     watch.artist.wait()
     for part in (_cleaning, _crowded_page, _translating, _training):
         part(watch, pages)
-    window.desk.saved = window.desk.document
+    window.session.saved = window.session.document
     window.close()
     application.shutdown()
 
 
 def _open(watch, label, page):
     window = watch.artist.window
-    window.desk.saved = window.desk.document
-    watch.shown(label, lambda: window.files.open(page), [window.files.reading, window.cleaner.lane])
+    window.session.saved = window.session.document
+    watch.shown(label, lambda: window.files.open(page), [window.files.reading, window.cleaner.queue])
 
 
 def _cleaning(watch, pages):
@@ -119,9 +120,9 @@ def _cleaning(watch, pages):
     for name, step in (("line_width", 60), ("simplify", 70)):
         slider = window.clean_panel.sliders[name].bar
         watch.shown(
-            f"A4: preview of {name}", lambda slider=slider, step=step: slider.setValue(step), [window.cleaner.lane]
+            f"A4: preview of {name}", lambda slider=slider, step=step: slider.setValue(step), [window.cleaner.queue]
         )
-    window.desk.undo()
+    window.session.undo()
     _corrections(watch)
 
 
@@ -129,10 +130,10 @@ def _corrections(watch):
     artist, window = watch.artist, watch.artist.window
     for row, brush in enumerate(("keep", "remove", "connect")):
         window.use_tool(brush)
-        path = np.array([(0.4, 0.4), (0.55, 0.43)]) * artist.desk.document.size + (0, 150 * row)
+        path = np.array([(0.4, 0.4), (0.55, 0.43)]) * artist.session.document.size + (0, 150 * row)
         for index, place in enumerate(np.linspace(*path, 12)):
             artist.tablet(Type.TabletMove if index else Type.TabletPress, place)
-        watch.shown(f"{brush} brush", lambda end=path[1]: artist.tablet(Type.TabletRelease, end), [window.cleaner.lane])
+        watch.shown(f"{brush} brush", lambda end=path[1]: artist.tablet(Type.TabletRelease, end), [window.cleaner.queue])
     window.use_tool("pen")
 
 
@@ -144,7 +145,7 @@ def _crowded_page(watch, pages):
     _corrections(watch)
     artist.do("new_layer")
     places = np.random.default_rng(0).uniform(0, (4600, 6600), (10_000, 1, 2))
-    artist.desk.add_marks(tuple(stroke(path, 3) for path in scribble(200_000) + places), "Fill")
+    artist.session.add_marks(tuple(stroke(path, 3) for path in scribble(200_000) + places), "Fill")
     artist.wait()
     watch.pen("10,000 strokes: pen event to paint")
     canvas = artist.canvas
@@ -153,25 +154,25 @@ def _crowded_page(watch, pages):
     watch.each("10,000 strokes: pan frame", pans, 0.008)
     artist.wait()
     artist.draw([(2400, 3500), (2500, 3600)])
-    watch.shown("10,000 strokes: autosave", window.recovery.autosave, [window.recovery.lane])
-    artist.desk.path = Path("crowded.ora")
+    watch.shown("10,000 strokes: autosave", window.recovery.autosave, [window.recovery.queue])
+    artist.session.path = Path("crowded.ora")
     watch.shown("10,000 strokes: save", window.files.save, [window.files.writing])
     _open(watch, "10,000 strokes: open", Path("crowded.ora"))
 
 
 def _translating(watch, pages):
     artist, window = watch.artist, watch.artist.window
-    artist.desk.saved = artist.desk.document
+    artist.session.saved = artist.session.document
     artist.do("blank")
     window.tabs.setCurrentIndex(1)
     artist.wait()
     window.translate_panel.word.setCurrentText("coffee cup")
-    watch.shown("choose a word", window.translate_panel.translate.click, [window.translating.lane])
+    watch.shown("choose a word", window.translate_panel.translate.click, [window.translating.queue])
     for number, path in enumerate(BUCKET, 1):
         for index, place in enumerate(2 * np.array(path)):
             artist.tablet(Type.TabletMove if index else Type.TabletPress, place)
         lift = lambda place=place: artist.tablet(Type.TabletRelease, place)  # noqa: E731
-        watch.shown(f"pen-up to playback, stroke {number}", lift, [window.translating.lane])
+        watch.shown(f"pen-up to playback, stroke {number}", lift, [window.translating.queue])
     watch.pen("translating live: pen event to paint")
 
 
@@ -189,4 +190,4 @@ def _training(watch, pages):
     watch.until(lambda: progress.plot)
     watch.pen("training: pen event to paint", 40)
     _open(watch, "training: open, clean and show A4", pages["A4"])
-    watch.shown("pause training", progress.pause.click, [window.training.lane])
+    watch.shown("pause training", progress.pause.click, [window.training.queue])

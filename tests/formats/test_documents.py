@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from helpers import stroke
+from helpers import plain, stroke
 from sketchdesk.drawing.document import Cleaning, Correction, Document, Layer, Picture
 from sketchdesk.drawing.ink import Solid
 from sketchdesk.errors import SketchDeskError
@@ -22,42 +22,42 @@ reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fix
 
 
 def full_document():
-    """What the version 1 fixture holds."""
+    """What the version 1 fixture holds. Its ink was edited by hand, so all of it is the artist's."""
     square = np.array(
         [[10, 10], [15, 10], [25, 10], [30, 10], [30, 15], [30, 25], [30, 30], [20, 20], [15, 15], [10, 10]], float
     )
     line = np.array([[5, 40, 2], [20, 30, 3], [40, 50, 3], [55, 40, 1]], float)
     samples = np.array([[5, 40, 0.2, 10, -20, 0], [55, 40, 0.9, 11, -21, 0.25]])
-    corrections = (Correction("keep", square[:3], 4.5), Correction("region", square[::3], options={"simplify": 0.9}))
+    page = Solid((np.repeat([[0.0, 0], [64, 0], [64, 48], [0, 48], [0, 0]], 3, axis=0)[1:-1],))
+    corrections = (
+        Correction("keep", square[:3], 4.5),
+        Correction("region", square[::3], options={"simplify": 0.9}),
+        Correction("erase", np.zeros((0, 2)), marks=(page,)),
+    )
     pen = replace(stroke([(0, 0), (1, 1)]), controls=line, colour="#c02040", samples=samples)
+    ink = Solid((square,)), replace(pen, samples=None)
     return Document(
         (64, 48),
         (300, 150),
         (
             Layer(
                 "Rough",
+                kind="picture",
+                draft=True,
                 picture=Picture((np.arange(40 * 30).reshape(30, 40) % 251).astype(np.uint8), (3, 4), True),
                 opacity=0.25,
                 id="rough",
             ),
             Layer(
                 'Ink <"線">',
-                (Solid((square,)), replace(pen, samples=None)),
-                cleaning=Cleaning("rough", {"gaps": 0.7}, corrections, False, True),
+                ink,
+                "ink",
+                cleaning=Cleaning("rough", {"gaps": 0.7}, corrections, False, adjusted=frozenset(ink)),
                 id="ink",
             ),
             Layer("Pen", (pen,), visible=False, id="pen"),
             Layer("Empty", id="empty"),
         ),
-    )
-
-
-def plain(value):
-    """Nested lists and dicts, which compare by value."""
-    if hasattr(value, "__dataclass_fields__"):
-        return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
-    return (
-        value.tolist() if isinstance(value, np.ndarray) else [*map(plain, value)] if isinstance(value, tuple) else value
     )
 
 

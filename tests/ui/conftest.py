@@ -1,10 +1,11 @@
 import pytest
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog
 
 from artist import Artist
-from sketchdesk.ui import files
+from sketchdesk.ui.features import FEATURES
 from sketchdesk.ui.launch import prepare_process
-from sketchdesk.ui.window import Window
+from sketchdesk.ui.shell.window import Window
+from sketchdesk.ui.widgets import dialogs
 
 
 @pytest.fixture
@@ -14,7 +15,9 @@ def answer(monkeypatch):
     def set_answer(button):
         questions = []
         monkeypatch.setattr(
-            files, "ask", lambda _, question, __: questions.append(question) or QMessageBox.StandardButton[button]
+            dialogs,
+            "ask",
+            lambda _, question, answers: questions.append(question) or (button in answers and button) or None,
         )
         return questions
 
@@ -39,7 +42,7 @@ def launch(qtbot, answer):
 
     def open_window(file=None):
         prepare_process()
-        window = Window()
+        window = Window(FEATURES)
         with qtbot.waitActive(window):
             window.show()
         window.greet(file)

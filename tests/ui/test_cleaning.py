@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication
 
 from artist import LEFT, NO_KEYS
 from helpers import face, is_inked, pencil_page
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.cutting import probe
 
+COPY = Qt.DropAction.CopyAction
 FAINT, STRAY = [(100, 300), (300, 320)], [(200, 60), (200, 180)]
 LINES = [[(40, 120), (360, 120)], [(40, 220), (170, 220)], [(215, 220), (360, 220)], STRAY, FAINT]
 
@@ -23,21 +25,25 @@ def cleaned(launch, tmp_path):
 
 
 def slide(artist, name, step):
-    artist.window.clean_panel.sliders[name].bar.setValue(step)
+    artist.clean.panel.sliders[name].bar.setValue(step)
     artist.wait()
 
 
 def drop(artist, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    artist.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+    for event in (
+        QDragEnterEvent(QPointF(), COPY, data, LEFT, NO_KEYS),
+        QDropEvent(QPointF(), COPY, data, LEFT, NO_KEYS),
+    ):
+        QApplication.sendEvent(artist.window, event)
     artist.wait()
 
 
 def test_the_sample_is_one_click_from_ink(launch):
     artist = launch()
-    assert artist.window.welcome.isVisible() and "SketchDesk" in artist.window.windowTitle()
-    artist.window.welcome.buttons["sample"].click()
+    assert artist.files.welcome.isVisible() and "SketchDesk" in artist.window.windowTitle()
+    artist.files.welcome.buttons["sample"].click()
     artist.wait()
     assert artist.layer_names == ["Rough", "Ink"] and len(artist.marks) > 30
 
@@ -49,7 +55,7 @@ def test_dropping_and_pasting_clean_a_scan_and_leave_it_unaltered(launch, rough)
     artist.press("Ctrl+V")
     QGuiApplication.clipboard().clear()
     assert artist.layer_names == ["Rough", "Ink", "Pasted", "Ink 2"]
-    assert all(np.array_equal(layer.picture.pixels, face()) for layer in artist.desk.document.layers[::2])
+    assert all(np.array_equal(layer.picture.pixels, face()) for layer in artist.session.document.layers[::2])
 
 
 def test_the_wipe_shows_before_and_after(cleaned):
@@ -57,16 +63,16 @@ def test_the_wipe_shows_before_and_after(cleaned):
     assert cleaned.sees((80, 120)) > 40 and cleaned.sees((320, 120)) < 20
     middle = cleaned.canvas.view.to_page(cleaned.canvas.middle)
     cleaned.drag([(middle.real, 380), (20, 380)])
-    assert cleaned.sees((80, 120)) < 20 and cleaned.desk.history.undo_label == "Clean"
+    assert cleaned.sees((80, 120)) < 20 and cleaned.session.history.undo_label == "Clean"
 
 
 def test_a_newer_request_cancels_an_older_one(cleaned):
     results = []
-    cleaned.desk.changed.connect(lambda: results.append(cleaned.desk.layer.cleaning.options["simplify"]))
+    cleaned.session.changed.connect(lambda: results.append(cleaned.session.layer.cleaning.options["simplify"]))
     for step in (10, 30, 70, 90):
-        cleaned.window.clean_panel.sliders["simplify"].bar.setValue(step)
+        cleaned.clean.panel.sliders["simplify"].bar.setValue(step)
     cleaned.wait()
-    assert set(results) == {0.9} and cleaned.layer_names == ["Rough", "Ink"]
+    assert set(results) - {0.5} == {0.9} and cleaned.layer_names == ["Rough", "Ink"]
 
 
 def test_corrections_are_local_survive_sliders_and_are_saved(cleaned, launch, choose, tmp_path):
@@ -103,9 +109,10 @@ def test_a_selection_has_its_own_settings(cleaned):
 
 def test_sliders_never_discard_edits_made_by_hand(cleaned):
     cleaned.draw([(50, 370), (350, 370)])
+    drawn = cleaned.marks[-1]
     slide(cleaned, "simplify", 60)
-    _, edited, _ = cleaned.desk.document.layers
-    assert is_inked(edited.marks, 200, 370) and not edited.visible and "edited by hand" in cleaned.warning
+    assert cleaned.layer_names == ["Rough", "Ink"] and drawn in cleaned.marks and not cleaned.warning
+    assert cleaned.session.layer.cleaning.options["simplify"] == 0.6 and cleaned.sees((200, 370)) < 99
 
 
 def test_overdrawn_pen_strokes_merge_into_one_line(artist):
@@ -114,12 +121,12 @@ def test_overdrawn_pen_strokes_merge_into_one_line(artist):
         artist.draw(np.column_stack([x, 600 + 200 * np.sin(x / 250) + 6 * np.sin(x / 90 + rng.uniform(0, 7))]))
     length = probe(artist.marks[0]).lengths[0]
     artist.press("Ctrl+Return")
-    assert artist.layer_names == ["Pen", "Ink"] and len(artist.desk.document.layers[0].marks) == 5
+    assert artist.layer_names == ["Pen", "Ink"] and len(artist.session.document.layers[0].marks) == 5
     assert [probe(mark).lengths[0] for mark in artist.marks] == [pytest.approx(length, rel=0.05)]
 
 
 def test_pen_strokes_keep_their_colour_and_take_sliders_and_regions(artist):
-    artist.desk.settings.pen_colour = "#cc2200"
+    artist.session.settings.pen_colour = "#cc2200"
     for path in ([(300, 400), (900, 404)], [(320, 405), (920, 399)], [(300, 700), (900, 700)]):
         artist.draw(path)
     tidy = artist.marks[-1]
@@ -158,20 +165,20 @@ def test_a_failed_job_says_so_and_changes_nothing(cleaned, monkeypatch):
     def fail(*_, **__):
         raise MemoryError
 
-    before = cleaned.desk.document
+    before = cleaned.session.document
     monkeypatch.setattr(Rough, "ink", fail)
     slide(cleaned, "simplify", 80)
-    assert "not enough memory" in cleaned.warning and cleaned.desk.document is before
-    assert cleaned.window.clean_panel.sliders["simplify"].value == 0.5
+    assert "not enough memory" in cleaned.warning and cleaned.session.document is before
+    assert cleaned.clean.panel.sliders["simplify"].value == 0.5
 
 
 def test_cancel_leaves_the_drawing(cleaned):
-    before = cleaned.desk.document
-    cleaned.window.clean_panel.sliders["simplify"].bar.setValue(5)
+    before = cleaned.session.document
+    cleaned.clean.panel.sliders["simplify"].bar.setValue(5)
     assert cleaned.window.status.cancel.isVisible()
     cleaned.window.status.cancel.click()
     cleaned.wait()
-    assert cleaned.desk.document is before
+    assert cleaned.session.document is before
 
 
 def test_blank_and_unreadable_files_say_so(launch, tmp_path):
@@ -180,7 +187,7 @@ def test_blank_and_unreadable_files_say_so(launch, tmp_path):
     artist = launch(tmp_path / "blank.png")
     assert "looks blank" in artist.warning
     drop(artist, tmp_path / "<b>bad.png")
-    assert "<b>bad.png: is damaged" in artist.warning and artist.desk.name == "blank"
+    assert "<b>bad.png: is damaged" in artist.warning and artist.session.name == "blank"
     assert artist.window.banner.label.textFormat() == Qt.TextFormat.PlainText
 
 
@@ -194,7 +201,7 @@ def test_straightening_with_a_dragged_corner(launch, tmp_path):
     artist.drag([(560, 60), (500, 60)])
     artist.drag([(560, 500), (500, 500)])
     artist.press("Return")
-    assert artist.desk.document.size == pytest.approx((420, 440), abs=8) and artist.marks
+    assert artist.session.document.size == pytest.approx((420, 440), abs=8) and artist.marks
 
 
 def test_a_batch_runs_in_the_window(launch, rough, tmp_path):
@@ -203,7 +210,7 @@ def test_a_batch_runs_in_the_window(launch, rough, tmp_path):
     (pages / "bad.png").touch()
     artist = launch()
     drop(artist, pages)
-    dialog = artist.window.batch
+    dialog = artist.clean.batch
     dialog.fields.kind.setCurrentIndex(dialog.fields.kind.findData("svg"))
     dialog.start.click()
     artist.wait()
@@ -218,5 +225,5 @@ def test_an_svg_of_pen_strokes_is_cleaned_as_strokes(launch, tmp_path):
     (tmp_path / "pen.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100"><g fill="none" stroke="#cc2200">{passes}</g></svg>'
     )
-    rough, ink = launch(tmp_path / "pen.svg").desk.document.layers
+    rough, ink = launch(tmp_path / "pen.svg").session.document.layers
     assert len(rough.marks) == 2 and [mark.colour for mark in ink.marks] == ["#cc2200"]

@@ -3,7 +3,6 @@ import os
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -19,22 +18,23 @@ import sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from artist import Artist
-from sketchdesk.ui.window import Window
+from sketchdesk.ui.features import FEATURES
+from sketchdesk.ui.shell.window import Window
 
 application = QApplication([])
-artist = Artist(Window())
+artist = Artist(Window(FEATURES))
 artist.window.show()
 artist.window.greet(Path(sys.argv[1]))
-artist.wait(lambda: artist.desk.layer and artist.desk.layer.cleaning)
+artist.wait(lambda: artist.session.layer and artist.session.layer.cleaning)
 artist.draw([(20, 20), (400, 20)])
-artist.wait(artist.window.recovery.file.exists)
+artist.wait(artist.editor.recovery.file.exists)
 print(len(artist.marks), flush=True)
 application.exec()
 """
 
 
 def test_work_is_recovered_after_a_kill_and_exported(launch, rough, choose, tmp_path):
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen([sys.executable, "-c", DOOMED, rough], stdout=subprocess.PIPE, env=environment) as doomed:
         try:
             count = int(doomed.stdout.readline())
@@ -45,7 +45,7 @@ def test_work_is_recovered_after_a_kill_and_exported(launch, rough, choose, tmp_
     assert "“rough”" in artist.warning
     artist.window.banner.buttons[0].click()
     artist.wait()
-    assert artist.layer_names == ["Rough", "Ink"] and len(artist.marks) == count and artist.desk.is_modified
+    assert artist.layer_names == ["Rough", "Ink"] and len(artist.marks) == count and artist.session.is_modified
 
     choose(tmp_path / "ink.png")
     QTimer.singleShot(0, lambda: QApplication.activeModalWidget().accept())
@@ -74,7 +74,7 @@ def test_cancelling_the_save_dialog_keeps_the_window_and_the_work(artist, answer
     answer("Save")
     choose("")
     artist.window.close()
-    artist.window.files.open(rough)
+    artist.editor.opening.open(rough)
     artist.wait()
     assert artist.window.isVisible() and artist.layer_names == ["Pen"]
 
@@ -86,7 +86,7 @@ def test_undoing_back_to_the_saved_state_is_not_a_change(artist, choose, tmp_pat
     artist.draw(LINE)
     assert artist.window.isWindowModified()
     artist.press("Ctrl+Z")
-    assert not artist.window.isWindowModified() and artist.desk.settings.recent == [str(tmp_path / "work.ora")]
+    assert not artist.window.isWindowModified() and artist.session.settings.recent == [str(tmp_path / "work.ora")]
 
 
 def test_a_full_disk_leaves_the_old_file_and_the_drawing(artist, choose, tmp_path, monkeypatch):
@@ -99,7 +99,7 @@ def test_a_full_disk_leaves_the_old_file_and_the_drawing(artist, choose, tmp_pat
     artist.draw(LINE)
     monkeypatch.setattr(os, "fsync", full)
     artist.press("Ctrl+S")
-    assert "No space left" in artist.warning and artist.desk.is_modified and artist.marks
+    assert "No space left" in artist.warning and artist.session.is_modified and artist.marks
     assert path.read_bytes() == before and not list(tmp_path.glob(".*"))
 
 
@@ -123,4 +123,4 @@ def test_a_file_that_is_not_ours_is_never_saved_over(launch, choose, rough, tmp_
 def test_damaged_settings_do_not_stop_the_window(launch, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "home" / "settings.json").write_text('{"pen_size": "wide"')
-    assert launch().desk.pen.size == 4
+    assert launch().session.settings.pen.size == 4

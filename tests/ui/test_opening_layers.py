@@ -11,7 +11,7 @@ BAR = patch((10, 36, 110, 42), (60, 60, 60, 255))
 def test_a_layered_psd_is_cleaned_only_when_asked(launch, tmp_path):
     (psd := new_psd()).create_pixel_layer(BAR, "Sketch", blend_mode=BlendMode.MULTIPLY)
     artist = launch(write_psd(tmp_path / "a.psd", psd, "absent"))
-    assert artist.layer_names == ["Paper", "Sketch"] and not artist.warning and artist.desk.path is None
+    assert artist.layer_names == ["Paper", "Sketch"] and not artist.warning and artist.editor.saving.path is None
     artist.do("clean")
     assert artist.layer_names == ["Paper", "Sketch", "Ink"]
 

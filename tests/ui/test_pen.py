@@ -12,8 +12,8 @@ LINE = [(300, 400), (900, 400)]
 
 
 def test_a_stroke_keeps_pressure_tilt_and_time(artist):
-    artist.window.tool_options.set_colour("#c02040")
-    artist.desk.settings.pen_size = 20
+    artist.drawing.pen_options.set_colour("#c02040")
+    artist.session.settings.pen_size = 20
     artist.draw(LINE, pressure=(0.2, 1))
     (stroke,) = artist.marks
     widths = probe(stroke).points[:, 2]
@@ -83,7 +83,7 @@ def test_a_lost_lift_does_not_join_two_strokes(artist):
 def test_the_erasers(artist, mode, left):
     artist.draw(LINE)
     artist.draw([(500, 300), (500, 500)])
-    artist.window.tool_options.mode.setCurrentIndex(artist.window.tool_options.mode.findData(mode))
+    artist.drawing.eraser_options.mode.setCurrentIndex(artist.drawing.eraser_options.mode.findData(mode))
     artist.draw([(700, 350), (700, 450)], eraser=True)
     assert [is_inked(artist.marks, x, 400) for x in (400, 600, 700, 800)] == left
     assert is_inked(artist.marks, 500, 330) and artist.sees((700, 400)) == 255

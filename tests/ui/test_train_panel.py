@@ -1,19 +1,19 @@
 import shutil
 
 import pytest
-from PySide6.QtWidgets import QInputDialog, QMessageBox
+from PySide6.QtWidgets import QInputDialog
 
 from helpers import doodles, drawn, stroke
 from sketchdesk.models.card import read_card
 from sketchdesk.models.registry import installed_models
-from sketchdesk.ui.dialogs import models
+from sketchdesk.ui.features.train import models
 
 pytestmark = pytest.mark.usefixtures("few_motifs")
 
 
 def set_up(artist, task, first, second, minutes):
     artist.window.tabs.setCurrentIndex(2)
-    setup = artist.window.train_panel.setup
+    setup = artist.train.panel.setup
     setup.task.setCurrentIndex(setup.task.findData(task))
     setup.minutes.offer({str(minutes): ""})
     setup.folders[0].path, setup.folders[1].path = first, second
@@ -41,17 +41,17 @@ def test_a_folder_of_drawings_becomes_a_cleaning_model_in_use(launch, lines, rou
 
     setup.train.click()
     artist.wait()
-    progress, picker = artist.window.train_panel.progress, artist.window.clean_panel.choices["model"]
+    progress, picker = artist.train.panel.progress, artist.clean.panel.choices["model"]
     assert "is trained" in progress.stage.text() and len(progress.preview.images) == 2
     assert all(len(line.getData()[0]) for line in progress.plot.lines.values())
     picker.setCurrentIndex(picker.findData("my style"))
     artist.wait()
-    assert artist.desk.layer.cleaning.options["model"] == "my style" and artist.marks
+    assert artist.session.layer.cleaning.options["model"] == "my style" and artist.marks
 
     steps = steps_of("my style")
     progress.pause.click()  # Train Longer
     artist.wait()
-    assert read_card(artist.window.training.plan.folder / "model.safetensors").training["steps"] > steps
+    assert read_card(artist.train.training.plan.folder / "model.safetensors").training["steps"] > steps
     progress.stop.click()
     artist.wait()
     assert setup.isVisible() and not list((tmp_path / "home" / "runs").iterdir()) and "my style" in offered(picker)
@@ -65,7 +65,7 @@ def test_two_folders_of_pictures_become_a_translator_in_use(artist, tmp_path):
     set_up(artist, "translate", tmp_path / "box", tmp_path / "ring", 0.05).train.click()
     artist.wait()
     artist.window.tabs.setCurrentIndex(1)
-    panel = artist.window.translate_panel
+    panel = artist.translate.panel
     panel.model.setCurrentIndex(panel.model.findData("box-ring"))
     assert offered(panel.word) == ["box", "ring"]
     artist.draw(doodles("box")[0][0] + 400)
@@ -78,22 +78,22 @@ def test_two_folders_of_pictures_become_a_translator_in_use(artist, tmp_path):
 def test_a_run_pauses_and_outlives_its_window(launch, lines, rough):
     artist = launch()
     set_up(artist, "cleanup", lines, None, 60).train.click()
-    picker, progress = artist.window.clean_panel.choices["model"], artist.window.train_panel.progress
+    picker, progress = artist.clean.panel.choices["model"], artist.train.panel.progress
     artist.watch(lambda: "my style" in offered(picker))
-    artist.window.files.open(rough)
+    artist.editor.opening.open(rough)
     artist.watch(lambda: "Ink" in artist.layer_names)
-    assert artist.window.training.lane.is_busy and launch().window.training.plan is None
+    assert artist.train.training.queue.is_busy and launch().train.training.plan is None
 
     progress.pause.click()
     artist.wait()
     assert progress.pause.text() == "Resume"
-    folder = artist.window.training.plan.folder
+    folder = artist.train.training.plan.folder
     steps = read_card(folder / "model.safetensors").training["steps"]
     artist.window.close()
     artist.wait(lambda: not artist.window.isVisible())
 
     artist = launch()
-    progress = artist.window.train_panel.progress
+    progress = artist.train.panel.progress
     assert "paused" in progress.stage.text() and progress.plot
     progress.pause.click()
     artist.watch(lambda: steps_of("my style") > steps)
@@ -111,12 +111,12 @@ def test_folders_that_cannot_serve_say_why(artist, lines, tmp_path):
     for name, complaint in (("ink", "already"), ("../up", "cannot name")):
         setup.name.setText(name)
         setup.train.click()
-        assert complaint in artist.warning and artist.window.training.plan is None
+        assert complaint in artist.warning and artist.train.training.plan is None
 
 
 def test_the_manager_exports_imports_renames_and_deletes(artist, choose, monkeypatch, tmp_path):
     artist.do("models")
-    manager, picker = artist.window.models, artist.window.clean_panel.choices["model"]
+    manager, picker = artist.train.models, artist.clean.panel.choices["model"]
 
     def press(control):
         control.click()
@@ -134,7 +134,7 @@ def test_the_manager_exports_imports_renames_and_deletes(artist, choose, monkeyp
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("mine", True))
     press(manager.rename)
     assert offered(picker) == ["ink", "mine"]
-    monkeypatch.setattr(models, "ask", lambda *_: QMessageBox.StandardButton.Yes)
+    monkeypatch.setattr(models, "ask", lambda *_: "Delete")
     press(manager.delete)
     assert offered(picker) == ["ink"]
 

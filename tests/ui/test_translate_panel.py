@@ -13,7 +13,7 @@ STROKES = [np.array(points) * 2 + 200 for points in BUCKET]
 
 
 def ask_for(artist, word):
-    panel = artist.window.translate_panel
+    panel = artist.translate.panel
     artist.window.tabs.setCurrentIndex(1)
     panel.word.setCurrentText(word)
     QTest.keyClick(panel.word, Qt.Key.Key_Return)
@@ -31,7 +31,7 @@ def panel(artist):
 
 def test_each_lift_plays_on_from_the_stroke_before(artist):
     panel, starts = ask_for(artist, "mug"), []
-    artist.window.translating.shown.connect(starts.append)
+    artist.editor.translating.shown.connect(starts.append)
     for count, path in enumerate(STROKES, 1):
         artist.draw(path)
         assert len(panel.player.playback.source) == count
@@ -68,17 +68,17 @@ def test_playback_controls(artist, panel):
 
 
 def test_apply_is_one_undo_step_in_the_artists_hand(artist, panel):
-    before = artist.desk.document
+    before = artist.session.document
     panel.variations[1].click()
-    artist.window.tool_options.set_colour("#0000ff")
+    artist.drawing.pen_options.set_colour("#0000ff")
     panel.apply.click()
     artist.wait()
     kept, added = ([mark for mark in artist.marks if (mark.samples is None) == is_new] for is_new in (False, True))
-    assert artist.layer_names == ["Pen", "Mug"] and not artist.desk.document.layers[0].visible
+    assert artist.layer_names == ["Pen", "Mug"] and not artist.session.document.layers[0].visible
     assert np.ptp(np.concatenate([mark.samples[:, Sample.PRESSURE] for mark in kept])) > 0.2
     assert {mark.colour for mark in kept} == {"#000000"} and {mark.colour for mark in added} == {"#0000ff"}
     artist.press("Ctrl+Z")
-    assert artist.desk.document is before
+    assert artist.session.document is before
 
 
 def test_a_selection_is_translated_alone(artist, panel):
@@ -88,7 +88,10 @@ def test_a_selection_is_translated_alone(artist, panel):
     assert len(panel.player.playback.source) == 3
     panel.apply.click()
     artist.wait()
-    assert [(len(layer.marks), layer.visible) for layer in artist.desk.document.layers[:2]] == [(1, True), (3, False)]
+    assert [(len(layer.marks), layer.visible) for layer in artist.session.document.layers[:2]] == [
+        (1, True),
+        (3, False),
+    ]
 
 
 def test_a_traced_scan_can_be_translated(launch, tmp_path):

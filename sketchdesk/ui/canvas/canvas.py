@@ -4,10 +4,12 @@ import cmath
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
+    QCursor,
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
@@ -22,40 +24,39 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.ink import Ink, scaling
+from sketchdesk.editor.events import Event
+from sketchdesk.editor.session import Session
 from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, with_highlight
 from sketchdesk.ui.canvas.pointer import Pointer, Touch
+from sketchdesk.ui.canvas.tool import Tool
 from sketchdesk.ui.canvas.view import View
-from sketchdesk.ui.canvas.wipe import Wipe
-from sketchdesk.ui.desk import Desk
-from sketchdesk.ui.images import qt_outline, qt_transform
-from sketchdesk.ui.tools.base import Tool
-from sketchdesk.ui.tools.eraser import Eraser
-from sketchdesk.ui.tools.hand import Hand
+from sketchdesk.ui.widgets.images import qt_outline, qt_transform
 
 BACKDROP = 1200  # pixels along the whole page, shown where a moved view has no frame yet
+PAN_BUTTONS = (Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton)
 Key = Qt.Key
 
 
 class Canvas(QWidget):
-    view_changed = Signal()
+    tool: Tool  # the window chooses one before the canvas is shown
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.desk, self.view = desk, View()
-        lane = desk.lane()
-        self.frames, self._backdrop = Frames(self, lane), Frames(self, desk.lane())
-        self.wipe = Wipe(self, Frames(self, lane))
-        self.hand, self.eraser = Hand(self), Eraser(self)
-        self.tool: Tool = self.hand
+        self.session, self.view = session, View()
+        self.view_changed = Event[[]]()
+        self.frame_requested = Event[[Array, tuple[int, int]]]()  # its matrix from the page, and its size
+        self.frames, self._backdrop = Frames(session.job_queue()), Frames(session.job_queue())
+        self.standby: list[Tool] = []  # tools that may claim a touch whichever is current
         self.overlays: list[Callable[[QPainter], None]] = []  # painted in page coordinates
         self._pointer = Pointer()
         self._dragging: Tool | None = None
         self._preview: Scene | None = None
-        self._drying: list[tuple[int, QPainterPath, QColor]] = []
+        self._unrendered: list[tuple[int, QPainterPath, QColor]] = []  # each with the first frame that will have it
         self._space_is_down = False
         self._is_fitted = True
-        self._page_size = desk.document.size
+        self._page_size = session.document.size
         self._backdrop_timer = QTimer(self, singleShot=True, interval=400)
 
         self.setMinimumSize(320, 240)
@@ -66,16 +67,15 @@ class Canvas(QWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.frames.arrived.connect(self._frame_arrived)
         self._backdrop_timer.timeout.connect(self._render_backdrop)
-        desk.opened.connect(self._start_afresh)
-        desk.rewound.connect(self.abandon_drag)
-        desk.changed.connect(self._document_changed)
+        session.opened.connect(self._start_afresh)
+        session.changed.connect(self._document_changed)
 
     @property
     def middle(self) -> complex:
         return complex(self.width(), self.height()) / 2
 
     def use(self, tool: Tool) -> None:
-        self.abandon_drag()
+        """A drag that is under way is finished by the tool that began it."""
         self.tool = tool
         self.setCursor(tool.cursor())
         self.update()
@@ -87,40 +87,41 @@ class Canvas(QWidget):
         self.view_changed.emit()
 
     def fit(self) -> None:
-        self.set_view(View.fitting(self.desk.document.size, (self.width(), self.height())))
+        self.set_view(View.fitting(self.session.document.size, (self.width(), self.height())))
         self._is_fitted = True
 
-    def turn(self, by: complex) -> None:
-        self.set_view(self.view.turned(by, self.middle))
+    def scale_rotate(self, by: complex) -> None:
+        self.set_view(self.view.scaled_rotated(by, self.middle))
 
     def preview(self, scene: Scene | None) -> None:
         """Shows other layers than the document's, until it is given None."""
         self._preview = scene
         self.render_again()
 
-    def dry(self, ink: Ink) -> None:
+    def show_until_rendered(self, ink: Ink) -> None:
         """Keeps marks that were just added on the screen until a frame has them."""
         colour = QColor(ink[0].colour)
-        colour.setAlphaF(self.desk.layer.opacity if self.desk.layer else 1)
-        self._drying.append((self.frames.serial, qt_outline(ink, 0.1 / self.view.zoom), colour))
+        colour.setAlphaF(self.session.layer.opacity if self.session.layer else 1)
+        self._unrendered.append((self.frames.serial, qt_outline(ink, 0.1 / self.view.zoom), colour))
 
-    def abandon_drag(self) -> None:
-        if self._dragging:
-            self._dragging.abandon()
-            self._dragging = None
-            self.preview(None)
+    def abandon_drag(self) -> bool:
+        """Whether there was one."""
+        if not (tool := self._dragging):
+            return False
+        self._end_drag(tool.abandon)
+        return True
 
     def render_again(self) -> None:
         ratio = self.devicePixelRatioF()
         matrix, size = self.view.matrix * ratio, (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
         self.frames.request(self._preview or self._scene(), matrix, size)
-        self.wipe.request(matrix, size)
+        self.frame_requested.emit(matrix, size)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), self.palette().color(QPalette.ColorRole.Dark))
-            to_screen, page = qt_transform(self.view.matrix), QRectF(0, 0, *self.desk.document.size)
+            to_screen, page = qt_transform(self.view.matrix), QRectF(0, 0, *self.session.document.size)
             painter.setTransform(to_screen)
             painter.setClipRect(page)
             frame = self.frames.frame
@@ -132,12 +133,13 @@ class Canvas(QWidget):
                 self.draw_frame(painter, self._backdrop.frame)
             self.draw_frame(painter, frame)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for _, path, colour in self._drying:
+            for _, path, colour in self._unrendered:
                 painter.fillPath(path, colour)
-            self.wipe.show(painter)
             for overlay in self.overlays:
                 painter.setTransform(to_screen)
+                painter.setClipping(False)
                 overlay(painter)
+            painter.setClipping(False)
             painter.resetTransform()
             (self._dragging or self.tool).paint(painter)
 
@@ -161,7 +163,7 @@ class Canvas(QWidget):
                 Qt.NativeGestureType.ZoomNativeGesture: 1 + event.value(),
                 Qt.NativeGestureType.RotateNativeGesture: degrees(event.value()),
             }
-            self.set_view(self.view.turned(by.get(event.gestureType(), 1) or 1, _point(event.position())))
+            self.set_view(self.view.scaled_rotated(by.get(event.gestureType(), 1) or 1, _point(event.position())))
             return True
         if event.type() == QEvent.Type.DevicePixelRatioChange:
             self.render_again()
@@ -171,11 +173,11 @@ class Canvas(QWidget):
         """A wheel zooms, and two fingers on a trackpad pan."""
         notches, held = (event.angleDelta().y() or event.angleDelta().x()) / 120, event.modifiers()
         if held & Qt.KeyboardModifier.AltModifier:
-            self.set_view(self.view.turned(degrees(15 * notches), _point(event.position())))
+            self.set_view(self.view.scaled_rotated(degrees(15 * notches), _point(event.position())))
         elif held & Qt.KeyboardModifier.ControlModifier or (
             event.pixelDelta().isNull() and not held and not event.angleDelta().x()
         ):
-            self.set_view(self.view.turned(1.2**notches, _point(event.position())))
+            self.set_view(self.view.scaled_rotated(1.2**notches, _point(event.position())))
         else:
             self.set_view(self.view.panned(_point(QPointF(event.pixelDelta())) or 60 * notches))
 
@@ -186,7 +188,7 @@ class Canvas(QWidget):
         elif event.key() in arrows:
             self.set_view(self.view.panned(60 * arrows[event.key()]))
         else:
-            super().keyPressEvent(event)
+            event.ignore()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Key.Key_Space and not event.isAutoRepeat():
@@ -199,54 +201,60 @@ class Canvas(QWidget):
 
     def _hold_space(self, is_down: bool) -> None:
         self._space_is_down = is_down
-        self.setCursor((self.hand if is_down else self.tool).cursor())
+        self.setCursor(QCursor(Qt.CursorShape.OpenHandCursor) if is_down else self.tool.cursor())
 
     def _handle(self, touch: Touch) -> None:
-        touch = replace(touch, page=self.view.to_page(touch.screen))
+        pans = self._space_is_down or touch.button in PAN_BUTTONS
+        touch = replace(touch, page=self.view.to_page(touch.screen), pans=pans)
         if touch.phase == "press":
             self.setFocus()
             self._dragging = self._tool_for(touch)
+            self.session.set_dragging(self._dragging.edits)
             self._dragging.press(touch)
         elif touch.phase == "hover":
             self.setCursor(self._tool_for(touch).cursor(touch))
         elif touch.phase == "drag" and self._dragging:
             self._dragging.drag(touch)
         elif self._dragging:
-            tool, self._dragging = self._dragging, None
-            tool.lift(touch)
-            if self._preview:
-                self.preview(None)
-            self.update()
+            self._end_drag(partial(self._dragging.lift, touch))
+
+    def _end_drag(self, finish: Callable[[], object]) -> None:
+        self._dragging = None
+        try:
+            finish()
+        finally:  # or a fault in one tool would hold up every job's result, and every save
+            self.preview(None) if self._preview else self.update()
+            self.session.set_dragging(False)
 
     def _tool_for(self, touch: Touch) -> Tool:
-        if self._space_is_down or touch.button in (Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton):
-            return self.hand
-        return self.wipe if self.wipe.is_under(touch) else self.eraser if touch.is_eraser else self.tool
+        return next((tool for tool in self.standby if tool.claims(touch)), self.tool)
 
     def _scene(self) -> Scene:
-        layers, selected = self.desk.document.layers, self.desk.selection.marks
+        layers, selected = self.session.document.layers, self.session.selection.marks
         return lambda: with_highlight(layers, selected)
 
     def _start_afresh(self) -> None:
         self.abandon_drag()
         self.frames.forget()
         self._backdrop.forget()
-        self._drying.clear()
+        self._unrendered.clear()
         self.fit()
 
     def _document_changed(self) -> None:
-        resized, self._page_size = self._page_size != self.desk.document.size, self.desk.document.size
+        resized, self._page_size = self._page_size != self.session.document.size, self.session.document.size
         self.fit() if resized else self.render_again()
         self._backdrop_timer.start()
 
     def _render_backdrop(self) -> None:
-        document = self.desk.document
+        document = self.session.document
         zoom = min(BACKDROP / max(document.size), 1)
         size = math.ceil(document.size[0] * zoom), math.ceil(document.size[1] * zoom)
         self._backdrop.request(lambda: document.layers, scaling(zoom, zoom), size)
 
     def _frame_arrived(self) -> None:
-        self._drying = [wet for wet in self._drying if self.frames.frame and wet[0] > self.frames.frame.serial]
+        self._unrendered = [
+            each for each in self._unrendered if self.frames.frame and each[0] > self.frames.frame.serial
+        ]
         self.update()
 
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from sketchdesk.drawing import compose
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.ink import Ink, bounds_of, move
-from sketchdesk.ui.images import qt_image, qt_transform
-from sketchdesk.ui.jobs import Lane
-from sketchdesk.ui.theme import ACCENT
+from sketchdesk.editor.events import Event
+from sketchdesk.editor.jobs import JobQueue
+from sketchdesk.ui.widgets.images import qt_image, qt_transform
+from sketchdesk.ui.widgets.theme import ACCENT
 
 Scene = Callable[[], Sequence[Layer]]  # called off the GUI thread
 
@@ -28,14 +28,12 @@ class Frame:
     serial: int
 
 
-class Frames(QObject):
-    arrived = Signal()
-
-    def __init__(self, parent: QObject, lane: Lane) -> None:
-        super().__init__(parent)
+class Frames:
+    def __init__(self, queue: JobQueue) -> None:
+        self.arrived = Event[[]]()
         self.frame: Frame | None = None
         self.serial = 0  # of the newest request
-        self._lane = lane
+        self._queue = queue
         self._wanted: tuple[Scene, Array, tuple[int, int]] | None = None
         self._is_rendering = False
         self._stale_until = 0
@@ -57,7 +55,7 @@ class Frames(QObject):
         wanted, self._wanted, self._is_rendering = self._wanted, None, self._wanted is not None
         if wanted:
             previous, serial = self.frame, self.serial
-            self._lane.submit(lambda _: _render(previous, *wanted, serial), self._show, undone=self._abandon)
+            self._queue.submit(lambda _: _render(previous, *wanted, serial), self._show, on_abort=self._abandon)
 
     def _show(self, frame: Frame) -> None:
         self.frame = frame if frame.serial > self._stale_until else None

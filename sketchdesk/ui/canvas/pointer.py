@@ -25,7 +25,8 @@ class Touch:
     modifiers: Qt.KeyboardModifier
     button: Qt.MouseButton  # the one that began the drag
     is_eraser: bool
-    page: complex = 0j  # the canvas fills this in
+    page: complex = 0j  # the canvas fills in this and the next
+    pans: bool = False  # Space is held, or the button is one that pans
 
     @property
     def shift(self) -> bool:

@@ -12,9 +12,9 @@ LEAST_ZOOM, MOST_ZOOM = 0.01, 64
 
 @dataclass(frozen=True)
 class View:
-    """Points are complex. A page point is mirrored, multiplied by `turn`, and moved by `shift`."""
+    """Points are complex. A page point is mirrored, multiplied by `scale_rotation`, and moved by `shift`."""
 
-    turn: complex = 1  # its length is the zoom
+    scale_rotation: complex = 1  # its length is the zoom, and its angle the rotation
     shift: complex = 0
     mirrored: bool = False
 
@@ -25,27 +25,27 @@ class View:
 
     @property
     def zoom(self) -> float:
-        return abs(self.turn)
+        return abs(self.scale_rotation)
 
     @cached_property
     def matrix(self) -> Array:
-        across, down = (-self.turn if self.mirrored else self.turn), 1j * self.turn
+        across, down = (-self.scale_rotation if self.mirrored else self.scale_rotation), 1j * self.scale_rotation
         return np.array([[across.real, down.real, self.shift.real], [across.imag, down.imag, self.shift.imag]], float)
 
     def to_screen(self, point: complex) -> complex:
-        return self.turn * (-point.conjugate() if self.mirrored else point) + self.shift
+        return self.scale_rotation * (-point.conjugate() if self.mirrored else point) + self.shift
 
     def to_page(self, point: complex) -> complex:
-        upright = (point - self.shift) / self.turn
+        upright = (point - self.shift) / self.scale_rotation
         return -upright.conjugate() if self.mirrored else upright
 
     def panned(self, by: complex) -> "View":
         return replace(self, shift=self.shift + by)
 
-    def turned(self, by: complex, around: complex) -> "View":
+    def scaled_rotated(self, by: complex, around: complex) -> "View":
         """Zoomed by the length of `by` and rotated by its angle, while the screen point `around` stays still."""
         by *= float(np.clip(self.zoom * abs(by), LEAST_ZOOM, MOST_ZOOM)) / (self.zoom * abs(by))
-        return View(self.turn * by, around + (self.shift - around) * by, self.mirrored)
+        return View(self.scale_rotation * by, around + (self.shift - around) * by, self.mirrored)
 
     def flipped(self, around: complex) -> "View":
-        return View(self.turn.conjugate(), 2 * around.real - self.shift.conjugate(), not self.mirrored)
+        return View(self.scale_rotation.conjugate(), 2 * around.real - self.shift.conjugate(), not self.mirrored)

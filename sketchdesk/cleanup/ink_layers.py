@@ -1,0 +1,87 @@
+"""Ink layers in a document: how they are linked to their roughs, and how Line width restyles them. Needs no torch."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from sketchdesk.cleanup.options import WIDEST_LINE, CleanOptions, stored_options
+from sketchdesk.drawing import shapes
+from sketchdesk.drawing.document import FADED, Cleaning, Document, Layer
+from sketchdesk.drawing.edges import usual_width
+from sketchdesk.drawing.ink import Mark, Stroke
+from sketchdesk.drawing.reshaping import THINNEST, thickened
+
+USUAL_WIDTH = 3.0  # pixels, where there are no lines to measure
+
+
+def options_of(stored: Mapping[str, Any]) -> CleanOptions:
+    """A document's options. Scaling the page may have taken their width out of range."""
+    if isinstance(width := stored.get("line_width"), float):
+        stored = {**stored, "line_width": min(max(width, THINNEST), WIDEST_LINE)}
+    return stored_options(stored)
+
+
+def automatic_width(layer: Layer) -> float:
+    """The width that the cleaner last measured or, for a document that did not store it, that of the layer's lines."""
+    if layer.cleaning and layer.cleaning.automatic_width:
+        return layer.cleaning.automatic_width
+    widths = [usual_width(mark) for mark in layer.marks if isinstance(mark, Stroke)]
+    return max(float(np.median(widths or [USUAL_WIDTH])), THINNEST)
+
+
+def underdrawing_for(ink: Layer, existing: Layer | None = None) -> Layer:
+    """The layer for the coloured pencil under `ink`, with the options of `ink`, and not yet cleaned with them."""
+    assert ink.cleaning
+    if existing and existing.cleaning:
+        return restyled(existing, replace(existing.cleaning, options=ink.cleaning.options))
+    cleaning = Cleaning(ink.cleaning.source, ink.cleaning.options)
+    return Layer("Underdrawing", kind="ink", cleaning=cleaning, underdrawing_of=ink.id)
+
+
+def with_ink(document: Document, ink: Layer, underdrawing: Layer | None = None) -> Document:
+    """Puts cleaned layers above their rough, which becomes a faded draft when it is first inked."""
+    assert ink.cleaning
+    rough, is_new = document.find(ink.cleaning.source), not document.find(ink.id)
+    if rough and (is_new or (not rough.draft and ink.cleaning.whole_page)):
+        opacity = FADED if rough.opacity == 1 and (ink.marks or not rough.picture) else rough.opacity
+        document = document.with_layer(replace(rough, draft=True, opacity=opacity))
+    document = document.with_layer(ink, ink.cleaning.source)
+    if not underdrawing:
+        return document
+    if underdrawing.marks or (underdrawing.cleaning and underdrawing.cleaning.corrections):
+        return document.with_layer(underdrawing, ink.cleaning.source)
+    return document.without(underdrawing.id)
+
+
+def restyled(layer: Layer, cleaning: Cleaning, found_too: bool = False) -> Layer:
+    """The layer with a new `cleaning`. Its adjusted lines keep their paths, and follow a change of line width.
+
+    `found_too` is for ink that cannot be cleaned again, whose other lines must be scaled in the same way.
+    """
+    assert layer.cleaning
+    automatic = automatic_width(layer)
+    before, after = _widths(layer.cleaning, automatic), _widths(cleaning, automatic)
+    chosen = (mark for mark in layer.marks if mark in cleaning.adjusted or (found_too and mark not in cleaning.drawn))
+    new = {mark: thickened(mark, factor) for mark in chosen if (factor := after(mark) / before(mark)) != 1}
+    adjusted = frozenset(new.get(mark, mark) for mark in cleaning.adjusted)
+    return replace(
+        layer,
+        marks=tuple(new.get(mark, mark) for mark in layer.marks),
+        cleaning=replace(cleaning, adjusted=adjusted, automatic_width=automatic),
+    )
+
+
+def _widths(cleaning: Cleaning, automatic: float) -> Callable[[Mark], float]:
+    """The line width that holds at the middle of a mark."""
+    regions = [(shapes.polygon(each.points), each.options) for each in cleaning.corrections if each.kind == "region"]
+
+    def width(mark: Mark) -> float:
+        left, top, right, bottom = mark.bounds
+        x, y = (left + right) / 2, (top + bottom) / 2
+        options = next((own for area, own in reversed(regions) if shapely.contains_xy(area, x, y)), cleaning.options)
+        return float(options.get("line_width") or automatic)
+
+    return width

@@ -1,0 +1,210 @@
+"""Cleaning and the correction brushes, as slow edits."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from sketchdesk.cleanup.ink_layers import restyled, underdrawing_for, with_ink
+from sketchdesk.cleanup.options import CleanOptions
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.document import Cleaning, Correction, Document, Layer
+from sketchdesk.drawing.ink import Ink, Mark, Stroke
+from sketchdesk.editor.slow_edits import Edit, SlowEdit
+from sketchdesk.errors import CancelToken
+from sketchdesk.formats.pixels import plain_pixels
+
+if TYPE_CHECKING:
+    from sketchdesk.cleanup.passes.pen_rough import PenRough
+    from sketchdesk.cleanup.rough import Rough
+
+
+class RoughCache:
+    """Keeps the last rough, which remembers its slow steps. Only the thread that prepares edits may use it."""
+
+    def __init__(self) -> None:
+        self._last: tuple[object, Rough | PenRough] | None = None
+
+    def rough_of(self, layer: Layer, device: str) -> "Rough | PenRough":
+        from sketchdesk.cleanup.passes.pen_rough import PenRough
+        from sketchdesk.cleanup.rough import Rough
+
+        key = layer.picture or layer.marks
+        if not self._last or self._last[0] != key:
+            self._last = None  # two large pages may not fit in memory
+            if picture := layer.picture:
+                has_alpha = picture.pixels.shape[2:] == (4,)
+                pixels = plain_pixels(Image.fromarray(picture.pixels)) if has_alpha else picture.pixels
+                self._last = key, Rough(pixels, picture.origin)
+            else:
+                self._last = key, PenRough(layer.marks)
+        if isinstance(self._last[1], Rough):
+            self._last[1].device = device
+        return self._last[1]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class InkEdit(SlowEdit):
+    """An edit that makes an ink layer from its rough."""
+
+    ink_id: str
+    roughs: RoughCache
+    device: str
+
+    activity = "Cleaning"
+
+    def planned(self, cleaning: Cleaning | None) -> Cleaning | None:
+        """The layer's options and corrections once this is done, which the panel shows meanwhile."""
+        return cleaning
+
+    def obstacle(self, document: Document) -> str:
+        ink = document.find(self.ink_id)
+        return "" if ink and ink.cleaning else f"{self.label} was not done, since its ink layer has gone."
+
+    def inputs(self, document: Document) -> object:
+        ink = document.find(self.ink_id)
+        return [_content(layer) for layer in (_rough_of(ink, document), ink, document.underdrawing_of(self.ink_id))]
+
+    def _cleaned(self, document: Document, ink: Layer, rough: Layer, cancel: CancelToken) -> tuple[Layer, Layer]:
+        """The ink and its underdrawing."""
+        from sketchdesk.cleanup.corrections import cleaned_layer
+
+        source, under = self.roughs.rough_of(rough, self.device), document.underdrawing_of(ink.id)
+        ink, under = (cleaned_layer(each, source, cancel) for each in (ink, underdrawing_for(ink, under)))
+        for layer in (ink, under):
+            _ = layer.bounds  # measured here, or the editor's thread would have to
+        return ink, under
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FirstClean(InkEdit):
+    """Makes a new ink layer. Of a pen layer, `only` some marks may be cleaned: they move to a rough of their own."""
+
+    rough_id: str
+    options: CleanOptions
+    area: Array | None = None
+    only: frozenset[Mark] | None = None
+
+    def planned(self, cleaning: Cleaning | None) -> Cleaning:
+        return _with_options(Cleaning(self.rough_id, asdict(self.options), whole_page=False), self.options, self.area)
+
+    def obstacle(self, document: Document) -> str:
+        rough = document.find(self.rough_id)
+        return "" if rough and (rough.picture or self._chosen(rough)) else "Nothing was cleaned: the rough has gone."
+
+    def inputs(self, document: Document) -> object:
+        rough = document.find(self.rough_id)
+        return rough and (rough.picture, self._chosen(rough))
+
+    def prepare(self, document: Document, cancel: CancelToken) -> Edit:
+        source = document.find(self.rough_id)
+        assert source
+        rough = source if self.only is None else Layer("Rough", self._chosen(source))
+        ink = Layer("Ink", kind="ink", cleaning=replace(self.planned(None), source=rough.id), id=self.ink_id)
+        ink, under = self._cleaned(document, ink, rough, cancel)
+
+        def apply(now: Document) -> Document:
+            if self.only is not None and (pen := now.find(self.rough_id)):
+                rest = replace(pen, marks=tuple(mark for mark in pen.marks if mark not in self.only))
+                now = now.with_layer(rest).with_layer(replace(rough, name=now.unused_name(rough.name)), pen.id)
+            return with_ink(now, _filled(now, ink), _filled(now, under))
+
+        return apply
+
+    def _chosen(self, rough: Layer) -> Ink:
+        return rough.marks if self.only is None else tuple(mark for mark in rough.marks if mark in self.only)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CleanAgain(InkEdit):
+    """Finds the cleaner's marks afresh, with new options for the page or for an area, or with none."""
+
+    options: CleanOptions | None = None
+    area: Array | None = None
+    new_strokes: frozenset[Mark] = frozenset()  # drawn on the ink of a pen rough, and now to be cleaned too
+    clears_corrections: bool = False
+
+    def planned(self, cleaning: Cleaning | None) -> Cleaning | None:
+        if cleaning and self.clears_corrections:
+            erasures = tuple(each for each in cleaning.corrections if each.kind == "erase")
+            cleaning = replace(cleaning, corrections=erasures, whole_page=True)
+        return _with_options(cleaning, self.options, self.area) if cleaning and self.options else cleaning
+
+    def prepare(self, document: Document, cancel: CancelToken) -> Edit:
+        ink = document.find(self.ink_id)
+        cleaning = self.planned(ink.cleaning) if ink else None
+        assert ink and cleaning
+        if not (rough := document.find(cleaning.source)):
+            scaled = restyled(ink, cleaning, found_too=True)
+            return lambda now: now.with_layer(_filled(now, scaled))
+        ink = restyled(ink, cleaning)
+        if rough.kind == "pen":
+            ink, rough = self._with_new_strokes(ink, rough, cancel)
+        ink, under = self._cleaned(document, ink, rough, cancel)
+        return lambda now: with_ink(now.with_layer(_filled(now, rough)), _filled(now, ink), _filled(now, under))
+
+    def _with_new_strokes(self, ink: Layer, rough: Layer, cancel: CancelToken) -> tuple[Layer, Layer]:
+        """New strokes join the rough, but for repairs, which would merge there with the very passes that were erased.
+
+        Those are cleaned by themselves, with nothing dropped, and stay the artist's.
+        """
+        from sketchdesk.cleanup.corrections import repairs_among
+        from sketchdesk.cleanup.passes.pen_rough import PenRough
+
+        assert ink.cleaning
+        taken = frozenset(mark for mark in self.new_strokes & ink.cleaning.drawn if isinstance(mark, Stroke))
+        if not taken or not self.options:
+            return ink, rough
+        new = tuple(mark for mark in ink.marks if mark in taken)
+        repairs = repairs_among(new, ink)
+        mended = PenRough(repairs).ink(replace(self.options, specks=0, hatching=True, underdrawing="keep"), cancel)
+        cleaning = replace(ink.cleaning, drawn=ink.cleaning.drawn - taken, adjusted=ink.cleaning.adjusted.union(mended))
+        return (
+            replace(ink, marks=(*(mark for mark in ink.marks if mark not in taken), *mended), cleaning=cleaning),
+            replace(rough, marks=(*rough.marks, *(mark for mark in new if mark not in repairs))),
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Brush(InkEdit):
+    """One stroke of Keep, Remove or Connect."""
+
+    correction: Correction
+
+    def planned(self, cleaning: Cleaning | None) -> Cleaning | None:
+        return cleaning and replace(cleaning, corrections=(*cleaning.corrections, self.correction))
+
+    def obstacle(self, document: Document) -> str:
+        has_both = _rough_of(document.find(self.ink_id), document)
+        return "" if has_both else f"{self.label} was not done, since its ink layer or its rough has gone."
+
+    def prepare(self, document: Document, cancel: CancelToken) -> Edit:
+        from sketchdesk.cleanup.corrections import brushed_layer
+
+        ink = document.find(self.ink_id)
+        rough = _rough_of(ink, document)
+        assert ink and rough
+        brushed = brushed_layer(ink, self.correction, self.roughs.rough_of(rough, self.device), cancel)
+        return lambda now: now.with_layer(_filled(now, brushed))
+
+
+def _with_options(cleaning: Cleaning, options: CleanOptions, area: Array | None) -> Cleaning:
+    if area is None:
+        return replace(cleaning, options=asdict(options), whole_page=True)
+    others = (each for each in cleaning.corrections if each.points is not area)
+    return replace(cleaning, corrections=(*others, Correction("region", area, options=asdict(options))))
+
+
+def _rough_of(ink: Layer | None, document: Document) -> Layer | None:
+    return document.find(ink.cleaning.source) if ink and ink.cleaning else None
+
+
+def _content(layer: Layer | None) -> object:
+    return layer and (layer.picture, layer.marks, layer.cleaning)
+
+
+def _filled(document: Document, layer: Layer) -> Layer:
+    """The layer's contents, under the name and the look that the artist has given it meanwhile."""
+    if present := document.find(layer.id):
+        return replace(present, marks=layer.marks, cleaning=layer.cleaning)
+    return replace(layer, name=document.unused_name(layer.name))

@@ -1,0 +1,217 @@
+"""What Clean, its sliders and its brushes act on, and the options that its panel shows."""
+
+import gc
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from sketchdesk.cleanup.ink_layers import USUAL_WIDTH, automatic_width, options_of
+from sketchdesk.cleanup.options import CleanOptions
+from sketchdesk.drawing import shapes
+from sketchdesk.drawing.document import Cleaning, Correction, Layer, new_id
+from sketchdesk.editor.clean_edits import Brush, CleanAgain, FirstClean, InkEdit, RoughCache
+from sketchdesk.editor.events import Event
+from sketchdesk.editor.session import Selection, Session
+from sketchdesk.errors import CancelToken, SketchDeskError
+from sketchdesk.models.registry import current_name
+
+NO_ROUGH = "The rough that this ink came from has been deleted, so only its line width can be changed."
+
+
+class Cleaner:
+    def __init__(self, session: Session) -> None:
+        self.inked = Event[[Layer]]()  # an ink layer that was made, or made again
+        self.devices_found = Event[[dict[str, str]]]()
+        self._session, self._roughs = session, RoughCache()
+        self._loading = session.job_queue()
+        self._for_next = CleanOptions()  # what a layer with no ink yet will be cleaned with
+        session.closing.connect(self._carry_options_over)
+
+    @property
+    def ink_layer(self) -> Layer | None:
+        """The layer that the sliders and brushes act on, once it exists."""
+        return self._session.document.find(self._ink_id)
+
+    @property
+    def cleaning(self) -> Cleaning | None:
+        """That of `ink_layer`, as it will be when the edits that are pending are done."""
+        ink_id, layer = self._ink_id, self.ink_layer
+        cleaning = layer.cleaning if layer else None
+        for edit in self._pending():
+            cleaning = edit.planned(cleaning) if edit.ink_id == ink_id else cleaning
+        return cleaning
+
+    @property
+    def options(self) -> CleanOptions:
+        """Those of the selected area if it has its own, and otherwise those of the page."""
+        return self._options_in(self._session.selection)
+
+    @property
+    def automatic_width(self) -> float:
+        return automatic_width(layer) if (layer := self.ink_layer) else USUAL_WIDTH
+
+    @property
+    def has_corrections(self) -> bool:
+        return bool((cleaning := self.cleaning) and any(each.kind != "erase" for each in cleaning.corrections))
+
+    def warm_up(self) -> None:
+        """Loads torch while the artist is still choosing a file."""
+
+        def load(cancel: CancelToken) -> dict[str, str]:
+            import sketchdesk.cleanup.corrections  # noqa: F401
+            from sketchdesk.cleanup.rough import Rough
+            from sketchdesk.models.device import available_devices
+
+            Rough(np.full((64, 64), 255, np.uint8), device="cpu").ink(CleanOptions(), CancelToken())
+            gc.freeze()  # a collection that walks all of torch's objects would stall the pen
+            return available_devices()
+
+        self._loading.submit(load, self.devices_found.emit)
+
+    def clean(self) -> None:
+        """The selection if there is one, and otherwise the page, with any strokes drawn since it was last cleaned."""
+        session, selection, ink = self._session, self._session.selection, self.ink_layer
+        if not self.cleaning:
+            self._clean_rough(self._rough(), selection)
+        elif self._has_rough():
+            drawn = ink.cleaning.drawn if ink and ink.cleaning else frozenset()
+            new = drawn if selection.area is None else drawn.intersection(selection.marks)
+            self._again(replace(self._edit("Clean"), options=self.options, area=selection.area, new_strokes=new))
+        else:
+            session.warn(NO_ROUGH)
+
+    def clean_layer(self, layer_id: str, gesture: object = None, label: str = "Clean") -> None:
+        """All of a rough, whatever is active: its ink again if it has some, and otherwise new ink."""
+        document = self._session.document
+        if inks := document.inks_of(layer_id):
+            self._again(self._edit(label, inks[0].id), gesture)
+        elif not any(isinstance(edit, FirstClean) and edit.rough_id == layer_id for edit in self._pending()):
+            self._clean_rough(document.find(layer_id), Selection(), gesture, label)
+
+    def set_options(self, options: CleanOptions, gesture: object = None) -> None:
+        """For the selected area if there is one. They change ink that there is, and never make any."""
+        session, area = self._session, self._session.selection.area
+        if not self.cleaning:
+            self._for_next = options
+            session.status_message.emit("Press Clean to ink the active layer with these options.")
+            session.changed.emit()
+        elif self._has_rough() or replace(options, line_width=None) == replace(self.options, line_width=None):
+            label = "Clean" if options.line_width == self.options.line_width else "Line Width"
+            edit = replace(self._edit(label), options=options, area=area)
+            self._again(edit, gesture and (gesture, edit.ink_id, id(area)))
+        else:
+            session.warn(NO_ROUGH)
+            session.changed.emit()
+
+    def correct(self, correction: Correction) -> None:
+        session, ink, ink_id = self._session, self.ink_layer, self._ink_id
+        if not ink_id or (ink and not ink.visible):
+            session.status_message.emit(
+                "The correction brushes work on a visible layer of cleaned ink. Press Clean first."
+            )
+            return
+        if not self._has_rough():
+            session.warn(NO_ROUGH)
+            return
+        if ink and ink.cleaning and correction.kind == "remove":
+            under = shapes.near(ink.marks, shapes.path_of(correction.points), correction.radius, ink.bounds)
+            if any(ink.cleaning.is_the_artists(ink.marks[index]) for index in under):
+                session.status_message.emit("Remove spares the lines that you drew or changed. The eraser takes them.")
+        label, device = correction.kind.capitalize(), session.settings.device
+        session.submit(Brush(label=label, ink_id=ink_id, roughs=self._roughs, device=device, correction=correction))
+
+    def clear_corrections(self) -> None:
+        """Takes back the brushes and the areas' own options. Hand edits stay."""
+        if self._has_rough():
+            self._again(replace(self._edit("Clear Corrections"), clears_corrections=True))
+        else:
+            self._session.warn(NO_ROUGH)
+
+    @property
+    def _ink_id(self) -> str | None:
+        """The active ink, or what is or will be made from the active rough. An empty layer defers to the top ink."""
+        document, active = self._session.document, self._session.layer
+        if not active or active.kind == "ink":
+            return (active.underdrawing_of or active.id) if active else None
+        is_empty = not active.marks and not active.picture
+        for edit in reversed(list(self._pending())):
+            if isinstance(edit, FirstClean) and (is_empty or (edit.rough_id == active.id and edit.only is None)):
+                return edit.ink_id
+        inks = (
+            [layer for layer in reversed(document.layers) if layer.cleaning]
+            if is_empty
+            else document.inks_of(active.id)
+        )
+        return next((ink.underdrawing_of or ink.id for ink in inks if ink.visible), None)
+
+    def _pending(self) -> Iterator[InkEdit]:
+        return (each.edit for each in self._session.pending if isinstance(each.edit, InkEdit))
+
+    def _options_in(self, selection: Selection) -> CleanOptions:
+        options = self._for_next
+        if cleaning := self.cleaning:
+            region = next((each for each in cleaning.corrections if each.points is selection.area), cleaning)
+            try:
+                options = options_of(region.options)
+            except SketchDeskError:
+                options = self._for_next
+        return replace(options, model=current_name(options.model))
+
+    def _has_rough(self) -> bool:
+        return bool((cleaning := self.cleaning) and self._session.document.find(cleaning.source))
+
+    def _rough(self) -> Layer | None:
+        session = self._session
+        candidates = [session.layer, *(layer for layer in reversed(session.document.layers) if layer.visible)]
+        return next((each for each in candidates if each and each.kind != "ink" and (each.picture or each.marks)), None)
+
+    def _clean_rough(
+        self, rough: Layer | None, selection: Selection, gesture: object = None, label: str = "Clean"
+    ) -> None:
+        session = self._session
+        if not rough or (rough.kind == "pen" and not selection.is_empty and not selection.marks):
+            where = "in the selection." if rough else "yet. Open a scan, or draw some strokes."
+            session.status_message.emit(f"There is nothing to clean {where}")
+            return
+        is_part = rough.kind == "pen" and 0 < len(selection.marks) < len(rough.marks)
+        edit = FirstClean(
+            label=label,
+            gesture=gesture,
+            activates=(ink_id := new_id()),
+            ink_id=ink_id,
+            roughs=self._roughs,
+            device=session.settings.device,
+            rough_id=rough.id,
+            options=self._for_next,
+            area=selection.area if rough.kind == "picture" else None,
+            only=frozenset(selection.marks) if is_part else None,
+        )
+        if rough.kind == "pen":
+            session.select(Selection())
+        session.submit(edit, partial(self._report, ink_id))
+
+    def _edit(self, label: str, ink_id: str | None = None) -> CleanAgain:
+        ink_id = ink_id or self._ink_id
+        assert ink_id
+        return CleanAgain(label=label, ink_id=ink_id, roughs=self._roughs, device=self._session.settings.device)
+
+    def _again(self, edit: CleanAgain, gesture: object = None) -> None:
+        self._session.submit(replace(edit, gesture=gesture), partial(self._report, edit.ink_id))
+
+    def _report(self, ink_id: str) -> None:
+        session = self._session
+
+        def is_blank() -> bool:
+            ink = session.document.find(ink_id)
+            return bool(ink and not ink.marks and ink.cleaning and not ink.cleaning.corrections)
+
+        if is_blank():
+            session.warn("No lines were found: the page looks blank.", "blank", is_blank)
+        if ink := session.document.find(ink_id):
+            self.inked.emit(ink)
+
+    def _carry_options_over(self) -> None:
+        """The next document starts with the options that this one ended with, but for the width: that is a page's."""
+        self._for_next = replace(self._options_in(Selection()), line_width=None)

@@ -1,0 +1,33 @@
+"""Puts the editor's parts together."""
+
+from sketchdesk.editor.cleaner import Cleaner
+from sketchdesk.editor.events import Event
+from sketchdesk.editor.jobs import Threading
+from sketchdesk.editor.opening import Opening
+from sketchdesk.editor.prompts import Prompts
+from sketchdesk.editor.recovery import Recovery
+from sketchdesk.editor.saving import Saving
+from sketchdesk.editor.session import Session
+from sketchdesk.editor.straightening import Straightener
+from sketchdesk.editor.translating import Translating
+
+
+class Editor:
+    """All that one window can do to a drawing."""
+
+    def __init__(self, threading: Threading, prompts: Prompts) -> None:
+        self.models_changed = Event[[]]()  # one was trained, imported, renamed or deleted
+        self.session = session = Session(threading)
+        writing = session.job_queue()
+        self.recovery = Recovery(session, writing)
+        self.saving = Saving(session, prompts, self.recovery, writing)
+        self.cleaner = Cleaner(session)
+        self.opening = Opening(session, prompts, self.saving, self.recovery, self.cleaner)
+        self.straightener = Straightener(session, self.cleaner)
+        self.translating = Translating(session, self.cleaner)
+
+    def close(self) -> None:
+        """Drops unsaved work. `Saving.when_safe` makes sure first that the user wants that."""
+        self.session.settings.save()
+        self.session.shut_down()
+        self.recovery.close()

@@ -1,0 +1,90 @@
+"""Edits to the marks of the active layer. Tools make theirs through `draw` and `change`, and so survive cleaning."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from sketchdesk.drawing import cutting, reshaping, shapes
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.document import Layer
+from sketchdesk.drawing.hand_edits import Changes, with_changes, with_drawn
+from sketchdesk.drawing.ink import Ink, Mark, Stroke
+from sketchdesk.editor.session import Selection, Session
+
+ERASER_MODES = {"part": "Part of a stroke", "whole": "Whole strokes", "crossing": "Up to the next crossing"}
+
+
+def layer_to_draw_on(session: Session) -> Layer:
+    """The active layer if it can take marks, and otherwise a new one.
+
+    A rough that has been inked is a draft, where new marks would be left out of the art. They go on its ink instead.
+    """
+    layer, document = session.stroke_layer, session.document
+    if layer and layer.draft and (inks := document.inks_of(layer.id)):
+        layer = next((ink for ink in inks if ink.visible), None)
+    return layer or Layer(document.unused_name("Pen"))
+
+
+def draw(session: Session, marks: Ink, label: str = "Draw", select: bool = False) -> None:
+    layer = with_drawn(layer_to_draw_on(session), marks)
+    session.edit(session.document.with_layer(layer), label, activate=layer.id, select=marks if select else None)
+
+
+def change(session: Session, changes: Changes, label: str, gesture: object = None, select: Ink | None = None) -> None:
+    if (layer := session.stroke_layer) and (edited := with_changes(layer, changes)) is not layer:
+        session.edit(session.document.with_layer(edited), label, gesture, select=select)
+
+
+def erase(session: Session, points: Array, radius: float, mode: str, gesture: object = None) -> None:
+    """Along the path through `points`, in one of `ERASER_MODES`."""
+    if not (layer := session.stroke_layer):
+        return
+    path, marks = shapes.path_of(points), layer.marks
+    touched = shapes.near(marks, path, radius, layer.bounds)
+    if mode == "crossing":
+        spans = {marks[index]: cutting.without_span(marks, index, path, layer.bounds) for index in touched}
+        change(session, spans, "Erase", gesture)
+    elif mode == "whole":
+        change(session, {marks[index]: () for index in touched}, "Erase", gesture)
+    else:
+        parts = {marks[index]: cutting.outside(marks[index], path.buffer(radius)) for index in touched}
+        if (edited := with_changes(layer, parts, points, radius)) is not layer:
+            session.edit(session.document.with_layer(edited), "Erase", gesture)
+
+
+def select_all(session: Session) -> None:
+    session.select(Selection(session.stroke_layer.marks if session.stroke_layer else ()))
+
+
+def change_selected(session: Session, function: Callable[[Mark], Mark], label: str, keep_selected: bool = True) -> None:
+    new = {mark: function(mark) for mark in session.selection.marks}
+    changes = {old: [mark] for old, mark in new.items()}
+    change(session, changes, label, select=tuple(new.values()) if keep_selected else ())
+
+
+def delete(session: Session, label: str = "Delete") -> None:
+    change(session, dict.fromkeys(session.selection.marks, ()), label, select=())
+
+
+def transform(session: Session, matrix: Array, label: str) -> None:
+    change_selected(session, lambda mark: mark.transformed(matrix), label)
+
+
+def thicken(session: Session, factor: float) -> None:
+    change_selected(session, lambda mark: reshaping.thickened(mark, factor), "Thicken" if factor > 1 else "Thin")
+
+
+def recolour(session: Session) -> None:
+    colour = session.settings.pen_colour
+    change_selected(session, lambda mark: replace(mark, colour=colour), "Recolour", keep_selected=False)
+
+
+def can_join(session: Session) -> bool:
+    return 0 < len(session.selection.marks) <= 2 and all(isinstance(mark, Stroke) for mark in session.selection.marks)
+
+
+def join(session: Session) -> None:
+    """Two lines become one, and a single line is closed."""
+    first, *rest = (mark for mark in session.selection.marks if isinstance(mark, Stroke))
+    line = reshaping.joined(first, rest[0]) if rest else reshaping.bridged(first, None)
+    changes: dict[Mark, list[Mark]] = {first: [line], **{mark: [] for mark in rest}}
+    change(session, changes, "Join", select=(line,))

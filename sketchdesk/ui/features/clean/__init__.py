@@ -1,0 +1,1 @@
+"""The Clean panel, the correction brushes, Compare, straightening and batches."""

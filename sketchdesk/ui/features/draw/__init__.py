@@ -1,0 +1,1 @@
+"""The pen, the eraser and reshaping."""

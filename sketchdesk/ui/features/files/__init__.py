@@ -1,0 +1,1 @@
+"""New, open, save, export, the clipboard and dropped files."""

@@ -1,0 +1,1 @@
+"""Selecting, and the commands that act on a selection."""

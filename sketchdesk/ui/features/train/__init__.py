@@ -1,0 +1,1 @@
+"""The Train panel and the model manager."""

@@ -1,0 +1,1 @@
+"""The Translate panel and its player."""

@@ -1,0 +1,1 @@
+"""Panning, zooming, rotating and mirroring the view."""

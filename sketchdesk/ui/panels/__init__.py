@@ -1,1 +1,0 @@
-"""The bars and panels around the canvas."""

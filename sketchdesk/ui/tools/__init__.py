@@ -1,1 +1,0 @@
-"""What a drag on the canvas does. One module for each tool."""

@@ -1,0 +1,1 @@
+"""Controls, colours and pictures that any part of the window may use. They know nothing of the editor."""

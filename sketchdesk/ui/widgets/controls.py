@@ -1,0 +1,219 @@
+"""Small controls that the panels and dialogs share."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
+
+STEPS = 100
+
+
+def note(text: str = "", wrap: bool = True) -> QLabel:
+    """Always plain text, since it may hold a name that the user chose."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label.setProperty("quiet", True)
+    return label
+
+
+def hint(text: str) -> QLabel:
+    """A line of advice in the top bar."""
+    label = note(text, wrap=False)
+    label.setIndent(8)
+    return label
+
+
+def leave_keys_to_canvas(holder: QWidget) -> None:
+    """Stops a click on the controls in `holder` from taking the keyboard, unless they take text. Tab still does."""
+    for widget in holder.findChildren(QWidget):
+        takes_text = isinstance(widget, QLineEdit | QAbstractSpinBox | QPlainTextEdit)
+        is_clickable = widget.focusPolicy() & Qt.FocusPolicy.ClickFocus and widget.window() is holder.window()
+        if is_clickable and not takes_text and not (isinstance(widget, QComboBox) and widget.isEditable()):
+            widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+
+def button(text: str, clicked: Callable[[], object], primary: bool = False) -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setProperty("primary", primary)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def small_button(tip: str, text: str = "", checkable: bool = False) -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setToolTip(tip)
+    made.setCheckable(checkable)
+    return made
+
+
+def tick_box(text: str, tip: str, checked: bool = False) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setToolTip(tip)
+    made.setChecked(checked)
+    return made
+
+
+def action_button(action: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolButtonIconOnly) -> QToolButton:
+    made = QToolButton(toolButtonStyle=style)
+    made.setDefaultAction(action)
+    return made
+
+
+def row(*widgets: QWidget | None) -> QWidget:
+    """None is a stretch."""
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        layout.addWidget(widget) if widget else layout.addStretch()
+    return holder
+
+
+class Choice(QComboBox):
+    """Shows labels and answers with their keys. Setting its value emits nothing."""
+
+    def __init__(self, labels: Mapping[str, str]) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.offer(labels)
+
+    def offer(self, labels: Mapping[str, str]) -> None:
+        before = self.value
+        with QSignalBlocker(self):
+            self.clear()
+            for key, label in labels.items():
+                self.addItem(label, key)
+        self.value = before
+
+    @property
+    def value(self) -> str:
+        return str(self.currentData() or "")
+
+    @value.setter
+    def value(self, key: str) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(max(self.findData(key), 0))
+
+
+class Slider(QWidget):
+    """A slider and its value. A range that starts above 0 is logarithmic. Setting its value emits nothing."""
+
+    moved = Signal(float)
+
+    def __init__(self, tip: str, low: float = 0, high: float = 1, unit: str = " px") -> None:
+        super().__init__(toolTip=tip)
+        self.gesture = object()  # stays the same during one drag
+        self._low, self._high, self._unit = low, high, unit
+        self.bar = QSlider(Qt.Orientation.Horizontal)
+        self.bar.setMaximum(STEPS)
+        self._text = QLabel(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._text.setFixedWidth(self.fontMetrics().horizontalAdvance("88.8 px" if low else "100%") + 2)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.bar)
+        layout.addWidget(self._text)
+        self.bar.sliderPressed.connect(self._begin_gesture)
+        self.bar.valueChanged.connect(self._moved)
+        self.value = low
+
+    @property
+    def value(self) -> float:
+        return self._value
+
+    @value.setter
+    def value(self, value: float) -> None:
+        self._value = value
+        if value != self._value_at(self.bar.value()):  # neighbouring steps can have one value
+            inside = min(max(value, self._low), self._high)
+            share = math.log(inside / self._low, self._high / self._low) if self._low else inside / self._high
+            with QSignalBlocker(self.bar):
+                self.bar.setValue(round(STEPS * share))
+        self._text.setText(f"{value:.{int(value < 100)}f}{self._unit}" if self._low else f"{value:.0%}")
+
+    def _value_at(self, step: int) -> float:
+        """Rounded as it is shown."""
+        if not self._low:
+            return self._high * step / STEPS
+        value = self._low * math.pow(self._high / self._low, step / STEPS)
+        return round(value, int(value < 100))
+
+    def _begin_gesture(self) -> None:
+        self.gesture = object()
+
+    def _moved(self, step: int) -> None:
+        self.value = self._value_at(step)
+        self.moved.emit(self.value)
+
+
+def bound_to(settings: object, name: str, slider: Slider) -> Slider:
+    """The slider, sized for the top bar, showing and setting one attribute of `settings`."""
+    slider.value = getattr(settings, name)
+    slider.setMaximumWidth(150)
+    slider.moved.connect(partial(setattr, settings, name))
+    return slider
+
+
+def labelled(controls: Mapping[str, QWidget]) -> list[QWidget]:
+    return [widget for text, control in controls.items() for widget in (QLabel(text, indent=8), control)]
+
+
+class Log(QPlainTextEdit):
+    """Hidden while it is empty."""
+
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, maximumBlockCount=1000)
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
+        self.hide()
+
+    def reset_to(self, lines: Sequence[str]) -> None:
+        self.setPlainText("\n".join(lines[: self.maximumBlockCount()]))
+        self.setVisible(bool(lines))
+
+    def add(self, line: str) -> None:
+        self.appendPlainText(line)
+        self.show()
+
+
+class FolderField(QWidget):
+    changed = Signal()
+
+    def __init__(self, hint: str) -> None:
+        super().__init__()
+        self.text = QLineEdit(placeholderText=hint)
+        browse = small_button("Choose a folder", "…")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.text)
+        layout.addWidget(browse)
+        browse.clicked.connect(self._browse)
+        self.text.textChanged.connect(self.changed)
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.text.text()).expanduser() if self.text.text().strip() else None
+
+    @path.setter
+    def path(self, path: Path | None) -> None:
+        self.text.setText(str(path or ""))
+
+    def _browse(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self, self.text.placeholderText(), self.text.text()):
+            self.path = Path(chosen)
