@@ -11,6 +11,7 @@ from sketchdesk.cleanup.ink_layers import USUAL_WIDTH, automatic_width, options_
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.drawing import shapes
 from sketchdesk.drawing.document import Cleaning, Correction, Layer, new_id
+from sketchdesk.drawing.ink import Solid
 from sketchdesk.editor.clean_edits import Brush, CleanAgain, FirstClean, InkEdit, RoughCache
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.session import Selection, Session
@@ -18,6 +19,8 @@ from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.models.registry import current_name
 
 NO_ROUGH = "The rough that this ink came from has been deleted, so only its line width can be changed."
+ALL_EDITED = "This ink was edited in SketchDesk 0.1, so all of it stays as it is. To start afresh, hide it and clean its rough."
+RESTYLING = "Line Width"
 
 
 class Cleaner:
@@ -98,7 +101,7 @@ class Cleaner:
             session.status_message.emit("Press Clean to ink the active layer with these options.")
             session.changed.emit()
         elif self._has_rough() or replace(options, line_width=None) == replace(self.options, line_width=None):
-            label = "Clean" if options.line_width == self.options.line_width else "Line Width"
+            label = "Clean" if options.line_width == self.options.line_width else RESTYLING
             edit = replace(self._edit(label), options=options, area=area)
             self._again(edit, gesture and (gesture, edit.ink_id, id(area)))
         else:
@@ -198,16 +201,27 @@ class Cleaner:
         return CleanAgain(label=label, ink_id=ink_id, roughs=self._roughs, device=self._session.settings.device)
 
     def _again(self, edit: CleanAgain, gesture: object = None) -> None:
-        self._session.submit(replace(edit, gesture=gesture), partial(self._report, edit.ink_id))
+        self._session.submit(
+            replace(edit, gesture=gesture), partial(self._report, edit.ink_id, edit.label == RESTYLING)
+        )
 
-    def _report(self, ink_id: str) -> None:
+    def _report(self, ink_id: str, is_restyling: bool = False) -> None:
         session = self._session
 
         def is_blank() -> bool:
             ink = session.document.find(ink_id)
             return bool(ink and not ink.marks and ink.cleaning and not ink.cleaning.corrections)
 
-        if is_blank():
+        def is_all_the_artists() -> bool:
+            """As a version 1 layer that was edited is: its whole page counts as erased."""
+            ink, (width, height) = session.document.find(ink_id), session.document.size
+            erasures = ink.cleaning.corrections if ink and ink.cleaning and ink.visible else ()
+            boxes = (mark.bounds for each in erasures for mark in each.marks if isinstance(mark, Solid))
+            return any(right - left >= width and bottom - top >= height for left, top, right, bottom in boxes)
+
+        if is_all_the_artists() and not is_restyling:
+            session.warn(ALL_EDITED, "all edited", is_all_the_artists)
+        elif is_blank():
             session.warn("No lines were found: the page looks blank.", "blank", is_blank)
         if ink := session.document.find(ink_id):
             self.inked.emit(ink)

@@ -9,13 +9,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication
 
 from artist import LEFT, NO_KEYS
-from helpers import face, is_inked, pencil_page
+from helpers import FAINT, LINES, STRAY, face, is_inked, pencil_page
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.cutting import probe
 
 COPY = Qt.DropAction.CopyAction
-FAINT, STRAY = [(100, 300), (300, 320)], [(200, 60), (200, 180)]
-LINES = [[(40, 120), (360, 120)], [(40, 220), (170, 220)], [(215, 220), (360, 220)], STRAY, FAINT]
 
 
 @pytest.fixture

@@ -1,0 +1,20 @@
+import os
+from collections import Counter
+
+from random_artist import BY_JOBS, RandomArtist
+
+ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", 2000))
+IN_ONE_DRAWING = 200
+
+
+def test_no_work_is_lost_whatever_the_order(tmp_path, monkeypatch):
+    first, counts = int(os.environ.get("SKETCHDESK_SEED", 0)), Counter()
+    for seed in range(first, first + ACTIONS // IN_ONE_DRAWING):
+        print("seed", seed)
+        (folder := tmp_path / str(seed)).mkdir()
+        monkeypatch.setenv("SKETCHDESK_HOME", str(folder))
+        artist = RandomArtist(seed, folder)
+        counts += artist.run(IN_ONE_DRAWING)
+        artist.editor.close()
+    print(counts)
+    assert all(counts[name] for name in (*BY_JOBS, "Draw", "Erase", "Move", "saves", "exports", "recoveries"))
