@@ -6,7 +6,6 @@ SKETCHDESK_ACTIONS=50000 pytest tests/editor/test_random_use.py makes a long run
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import shapely
@@ -22,7 +21,13 @@ from sketchdesk.editor import layers, marks
 from sketchdesk.formats.openraster import read_document
 
 SIZE = 160, 120
-SCAN = [[(15, 25), (145, 30)], [(15, 60), (70, 60)], [(90, 60), (145, 60)], [(80, 10), (75, 110)], [(20, 95), (140, 85)]]
+SCAN = [
+    [(15, 25), (145, 30)],
+    [(15, 60), (70, 60)],
+    [(90, 60), (145, 60)],
+    [(80, 10), (75, 110)],
+    [(20, 95), (140, 85)],
+]
 BRUSHES = "Keep", "Remove", "Connect"
 BY_JOBS = "Clean", "Line Width", "Clear Corrections", "Straighten", "Apply Translation", "Import", *BRUSHES
 OPTIONS = {
@@ -83,7 +88,7 @@ class RandomArtist:
         self.editor, self.session = editor, editor.session
         self.last = self.last_saved = self.session.document
         self.session.closing.connect(self.check_closing)
-        self.session.opened.connect(self.note_opening)
+        self.history = self.session.history
         self.session.changed.connect(self.check_change)
         for queue in self.session.queues:
             queue.failed.connect(self.check_failure)
@@ -106,13 +111,18 @@ class RandomArtist:
             assert session.document is self.discarded, "work was dropped unasked"
 
     def note_opening(self):
+        self.history = self.session.history
         self.first = self.last = self.last_saved = document = self.session.document
         ids, whole = [layer.id for layer in document.layers], plain(document)
-        known = (each for each in reversed(self.work) if [layer.id for layer in each.layers] == ids and plain(each) == whole)
+        known = (
+            each for each in reversed(self.work) if [layer.id for layer in each.layers] == ids and plain(each) == whole
+        )
         self.work[document] = self.work[earlier] if (earlier := next(known, None)) else Work()
         assert earlier or not keys_of(document), "what was opened is no state that the drawing was ever in"
 
     def check_change(self):
+        if self.session.history is not self.history:
+            self.note_opening()
         session, before, after = self.session, self.last, self.session.document
         if session.saved and session.saved is not self.last_saved:
             self.last_saved = session.saved

@@ -13,10 +13,11 @@ from PySide6.QtWidgets import QApplication
 
 from artist import Artist, Type
 from helpers import BUCKET, drawn, stroke
+from sketchdesk.editor import marks
 
 UNTIL_PAINTED = """
 import os
-from sketchdesk.ui.panels.welcome import Welcome
+from sketchdesk.ui.features.files.welcome import Welcome
 Welcome.paintEvent = lambda *_: os._exit(0)
 from sketchdesk.__main__ import main
 main([])
@@ -55,12 +56,12 @@ class Watch:
         self.until(lambda: self.paints.count > count)
         return time.perf_counter() - began
 
-    def shown(self, label, act, lanes):
+    def shown(self, label, act, queues):
         began = time.perf_counter()
         act()
         acting = time.perf_counter() - began
         waited, stall = self.until(
-            lambda: not any(lane.is_busy for lane in lanes) and self.artist.canvas.frames.is_current
+            lambda: not any(queue.is_busy for queue in queues) and self.artist.canvas.frames.is_current
         )
         report(label, acting + waited)
         report("  longest stall of the window", max(stall, acting))
@@ -88,16 +89,16 @@ class Watch:
 
 
 def measure(pages, peer):
-    from sketchdesk.ui.launch import prepare_process
     from sketchdesk.ui.features import FEATURES
-from sketchdesk.ui.shell.window import Window
+    from sketchdesk.ui.launch import prepare_process
+    from sketchdesk.ui.shell.window import Window
 
     timed("launch to first paint", lambda: subprocess.run([sys.executable, "-c", UNTIL_PAINTED], check=True))
     application = QApplication([])
     prepare_process()
     window = Window(FEATURES)
     window.show()
-    window.cleaner.warm_up()
+    window.editor.cleaner.warm_up()
     watch = Watch(Artist(window))
     watch.artist.wait()
     for part in (_cleaning, _crowded_page, _translating, _training):
@@ -110,7 +111,9 @@ from sketchdesk.ui.shell.window import Window
 def _open(watch, label, page):
     window = watch.artist.window
     window.session.saved = window.session.document
-    watch.shown(label, lambda: window.files.open(page), [window.files.reading, window.cleaner.queue])
+    watch.shown(
+        label, lambda: window.editor.opening.open(page), [window.editor.opening.queue, window.session.pending.queue]
+    )
 
 
 def _cleaning(watch, pages):
@@ -118,9 +121,11 @@ def _cleaning(watch, pages):
     for name in ("small", "10x", "A4"):
         _open(watch, f"{name}: open, clean and show", pages[name])
     for name, step in (("line_width", 60), ("simplify", 70)):
-        slider = window.clean_panel.sliders[name].bar
+        slider = watch.artist.clean.panel.sliders[name].bar
         watch.shown(
-            f"A4: preview of {name}", lambda slider=slider, step=step: slider.setValue(step), [window.cleaner.queue]
+            f"A4: preview of {name}",
+            lambda slider=slider, step=step: slider.setValue(step),
+            [window.session.pending.queue],
         )
     window.session.undo()
     _corrections(watch)
@@ -129,12 +134,14 @@ def _cleaning(watch, pages):
 def _corrections(watch):
     artist, window = watch.artist, watch.artist.window
     for row, brush in enumerate(("keep", "remove", "connect")):
-        window.use_tool(brush)
+        window.bench.use_tool(brush)
         path = np.array([(0.4, 0.4), (0.55, 0.43)]) * artist.session.document.size + (0, 150 * row)
         for index, place in enumerate(np.linspace(*path, 12)):
             artist.tablet(Type.TabletMove if index else Type.TabletPress, place)
-        watch.shown(f"{brush} brush", lambda end=path[1]: artist.tablet(Type.TabletRelease, end), [window.cleaner.queue])
-    window.use_tool("pen")
+        watch.shown(
+            f"{brush} brush", lambda end=path[1]: artist.tablet(Type.TabletRelease, end), [window.session.pending.queue]
+        )
+    window.bench.use_tool("pen")
 
 
 def _crowded_page(watch, pages):
@@ -145,18 +152,23 @@ def _crowded_page(watch, pages):
     _corrections(watch)
     artist.do("new_layer")
     places = np.random.default_rng(0).uniform(0, (4600, 6600), (10_000, 1, 2))
-    artist.session.add_marks(tuple(stroke(path, 3) for path in scribble(200_000) + places), "Fill")
+    marks.draw(artist.session, tuple(stroke(path, 3) for path in scribble(200_000) + places))
     artist.wait()
     watch.pen("10,000 strokes: pen event to paint")
     canvas = artist.canvas
-    watch.each("10,000 strokes: zoom frame", (lambda by=by: canvas.turn(by) for by in [1.04] * 50 + [0.98] * 50), 0.008)
+    watch.each(
+        "10,000 strokes: zoom frame", (lambda by=by: canvas.scale_rotate(by) for by in [1.04] * 50 + [0.98] * 50), 0.008
+    )
     pans = (lambda by=by: canvas.set_view(canvas.view.panned(by)) for by in 12 * np.exp(1j * np.arange(100) / 16))
     watch.each("10,000 strokes: pan frame", pans, 0.008)
     artist.wait()
     artist.draw([(2400, 3500), (2500, 3600)])
-    watch.shown("10,000 strokes: autosave", window.recovery.autosave, [window.recovery.queue])
-    artist.session.path = Path("crowded.ora")
-    watch.shown("10,000 strokes: save", window.files.save, [window.files.writing])
+    saving = window.editor.saving
+    watch.shown("10,000 strokes: autosave", window.editor.recovery.autosave, [saving.queue])
+    saving.bind(Path("crowded.ora").absolute(), None)
+    watch.shown("10,000 strokes: first save", saving.save, [saving.queue])
+    artist.draw([(1400, 2500), (1500, 2600)])
+    watch.shown("10,000 strokes: save again, after a stroke", saving.save, [saving.queue])
     _open(watch, "10,000 strokes: open", Path("crowded.ora"))
 
 
@@ -166,13 +178,13 @@ def _translating(watch, pages):
     artist.do("blank")
     window.tabs.setCurrentIndex(1)
     artist.wait()
-    window.translate_panel.word.setCurrentText("coffee cup")
-    watch.shown("choose a word", window.translate_panel.translate.click, [window.translating.queue])
+    artist.translate.panel.word.setCurrentText("coffee cup")
+    watch.shown("choose a word", artist.translate.panel.translate.click, [window.editor.translating.queue])
     for number, path in enumerate(BUCKET, 1):
         for index, place in enumerate(2 * np.array(path)):
             artist.tablet(Type.TabletMove if index else Type.TabletPress, place)
         lift = lambda place=place: artist.tablet(Type.TabletRelease, place)  # noqa: E731
-        watch.shown(f"pen-up to playback, stroke {number}", lift, [window.translating.queue])
+        watch.shown(f"pen-up to playback, stroke {number}", lift, [window.editor.translating.queue])
     watch.pen("translating live: pen event to paint")
 
 
@@ -182,7 +194,7 @@ def _training(watch, pages):
     for seed in range(10):
         drawn([stroke(path) for path in scribble(300, seed)]).save(f"drawings/{seed}.png")
     window.tabs.setCurrentIndex(2)
-    setup, progress = window.train_panel.setup, window.train_panel.progress
+    setup, progress = watch.artist.train.panel.setup, watch.artist.train.panel.progress
     setup.folders[0].path = Path("drawings")
     report("survey 10 drawings", watch.until(setup.train.isEnabled)[0])
     setup.train.click()
@@ -190,4 +202,4 @@ def _training(watch, pages):
     watch.until(lambda: progress.plot)
     watch.pen("training: pen event to paint", 40)
     _open(watch, "training: open, clean and show A4", pages["A4"])
-    watch.shown("pause training", progress.pause.click, [window.training.queue])
+    watch.shown("pause training", progress.pause.click, [watch.artist.train.training.queue])

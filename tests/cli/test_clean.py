@@ -100,7 +100,11 @@ def test_same_names_from_two_folders_do_not_collide(command, rough, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "heavy"), [("sketchdesk.__main__", {"torch", "numpy", "PySide6"}), ("sketchdesk.ui.features, sketchdesk.ui.shell.window", {"torch"})]
+    ("module", "heavy"),
+    [
+        ("sketchdesk.__main__", {"torch", "numpy", "PySide6"}),
+        ("sketchdesk.ui.features, sketchdesk.ui.shell.window", {"torch"}),
+    ],
 )
 def test_starting_loads_nothing_heavy(module, heavy):
     loaded = subprocess.check_output(

@@ -17,7 +17,9 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASED = Path(__file__).parents[3] / "shared" / "released"
 
 
-@pytest.mark.parametrize("path", [FIXTURES / "api-1.ora", FIXTURES / "edited-1.ora", RELEASED / "cat.ora", RELEASED / "face.ora"])
+@pytest.mark.parametrize(
+    "path", [FIXTURES / "api-1.ora", FIXTURES / "edited-1.ora", RELEASED / "cat.ora", RELEASED / "face.ora"]
+)
 def test_it_opens_whole_looks_the_same_and_saves(start, tmp_path, path):
     if not path.exists():
         pytest.skip("needs ../shared")

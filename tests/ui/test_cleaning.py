@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication
 
 from artist import LEFT, NO_KEYS
-from helpers import FAINT, LINES, STRAY, face, is_inked, pencil_page
+from helpers import FAINT, LINES, STRAY, drawn, face, is_inked, pencil_page
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.cutting import probe
 
@@ -107,9 +107,9 @@ def test_a_selection_has_its_own_settings(cleaned):
 
 def test_sliders_never_discard_edits_made_by_hand(cleaned):
     cleaned.draw([(50, 370), (350, 370)])
-    drawn = cleaned.marks[-1]
+    own = cleaned.marks[-1]
     slide(cleaned, "simplify", 60)
-    assert cleaned.layer_names == ["Rough", "Ink"] and drawn in cleaned.marks and not cleaned.warning
+    assert cleaned.layer_names == ["Rough", "Ink"] and own in cleaned.marks and not cleaned.warning
     assert cleaned.session.layer.cleaning.options["simplify"] == 0.6 and cleaned.sees((200, 370)) < 99
 
 
@@ -225,3 +225,24 @@ def test_an_svg_of_pen_strokes_is_cleaned_as_strokes(launch, tmp_path):
     )
     rough, ink = launch(tmp_path / "pen.svg").session.document.layers
     assert len(rough.marks) == 2 and [mark.colour for mark in ink.marks] == ["#cc2200"]
+
+
+def test_an_automatic_width_shows_as_such_and_a_batch_gives_the_width_shown(cleaned, tmp_path):
+    panel, automatic = cleaned.clean.panel, cleaned.session.layer.cleaning.automatic_width
+
+    def widths():
+        """On the screen, and from a batch."""
+        (dialog := cleaned.clean.batch).offer([tmp_path / "page.png"])
+        dialog.overwrite.setChecked(True)
+        dialog.start.click()
+        cleaned.wait()
+        pages = drawn(cleaned.marks), Image.open(tmp_path / "ink" / "page.png")
+        return [(255 - np.asarray(page)[100:140, 60:160]).sum() / 255 / 100 for page in pages]
+
+    assert panel.automatic_width.isChecked() and panel.sliders["line_width"].value == automatic
+    assert widths() == pytest.approx([automatic] * 2, rel=0.1)
+    slide(cleaned, "line_width", 70)
+    assert not panel.automatic_width.isChecked() and panel.sliders["line_width"].value == 12.6
+    assert widths() == pytest.approx([12.6] * 2, rel=0.1)
+    panel.automatic_width.click()
+    assert widths() == pytest.approx([automatic] * 2, rel=0.1) and cleaned.editor.cleaner.options.line_width is None

@@ -6,11 +6,13 @@ import zipfile
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from helpers import ink_of
 from sketchdesk.formats.openraster import read_document
+from sketchdesk.ui.widgets import dialogs
 
 LINE = [(100, 100), (400, 300)]
 DOOMED = """
@@ -124,3 +126,24 @@ def test_damaged_settings_do_not_stop_the_window(launch, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "home" / "settings.json").write_text('{"pen_size": "wide"')
     assert launch().session.settings.pen.size == 4
+
+
+def test_a_failed_autosave_is_tried_again_unasked(launch, monkeypatch):
+    def fail_once(descriptor):
+        monkeypatch.setattr(os, "fsync", fsync)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("sketchdesk.ui.features.files.feature.AUTOSAVE_DELAY", 200)
+    artist, fsync = launch(), os.fsync
+    artist.do("blank")
+    monkeypatch.setattr(os, "fsync", fail_once)
+    artist.draw(LINE, wait=False)
+    artist.watch(lambda: "No space left" in artist.warning)
+    artist.wait(lambda: not artist.warning)
+    assert read_document(artist.editor.recovery.file).document.layers[0].marks
+
+
+@pytest.mark.parametrize(("key", "expected"), [(Qt.Key.Key_Return, "Save As…"), (Qt.Key.Key_Escape, None)])
+def test_no_key_gives_an_answer_that_destroys_work(qtbot, key, expected):
+    QTimer.singleShot(0, lambda: QTest.keyClick(QApplication.activeModalWidget(), key))
+    assert dialogs.ask(None, "<b>Which?", ("Save As…", "Replace")) == expected
