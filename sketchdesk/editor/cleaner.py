@@ -19,7 +19,9 @@ from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.models.registry import current_name
 
 NO_ROUGH = "The rough that this ink came from has been deleted, so only its line width can be changed."
-ALL_EDITED = "This ink was edited in SketchDesk 0.1, so all of it stays as it is. To start afresh, hide it and clean its rough."
+ALL_EDITED = (
+    "This ink was edited in SketchDesk 0.1, so all of it stays as it is. To start afresh, hide it and clean its rough."
+)
 RESTYLING = "Line Width"
 
 

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sketchdesk.drawing.stroke5 import Pen
+from sketchdesk.models.layers import store_as
 
 DROPOUT = 0.1
 HEADS = 4
@@ -28,19 +29,19 @@ class Moves:
         mean, spread, slant, pen = outputs.split([2, 2, 1, 3], -1)
         return Moves(mean, spread.clamp(-7, 5).exp(), slant[..., 0].clamp(-4, 4).tanh(), pen)  # clamped to stay finite
 
-    def sample(self, chance: torch.Generator | None) -> Tensor:
-        """Stroke-5 that gradients pass through (3 to 5). Without `chance`, all noise is zero."""
+    def sample(self, rng: torch.Generator | None) -> Tensor:
+        """Stroke-5 that gradients pass through (3 to 5). Without `rng`, all noise is zero."""
         offsets, logits = self.mean, self.pen_logits
-        if chance:
-            first, second = torch.randn(self.mean.shape, generator=chance).to(self.mean).unbind(-1)
+        if rng:
+            first, second = torch.randn(self.mean.shape, generator=rng).to(self.mean).unbind(-1)
             offsets = offsets + self.deviation * torch.stack(
                 [first, self.correlation * first + (1 - self.correlation**2).sqrt() * second], -1
             )
-            logits = logits - (-torch.rand(logits.shape, generator=chance).to(logits).clamp(1e-12).log()).log()
+            logits = logits - (-torch.rand(logits.shape, generator=rng).to(logits).clamp(1e-12).log()).log()
         pen = logits.softmax(-1)  # at a temperature of 1
         return torch.cat([offsets * (pen.argmax(-1, keepdim=True) != Pen.ENDED), pen], -1)
 
-    def surprise(self, drawings: Tensor) -> Tensor:
+    def nll(self, drawings: Tensor) -> Tensor:
         """The cycle loss (9). Offsets count up to a drawing's end, and pen states to the end of its padding."""
         x, y = ((drawings[..., :2] - self.mean) / self.deviation).unbind(-1)
         rest = 1 - self.correlation**2
@@ -55,22 +56,23 @@ class _Layer(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.attend, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
-        self.think = nn.Sequential(nn.Linear(width, 4 * width), nn.LeakyReLU(LEAK), nn.Linear(4 * width, width))
+        self.mlp = nn.Sequential(nn.Linear(width, 4 * width), nn.LeakyReLU(LEAK), nn.Linear(4 * width, width))
         self.norms = nn.ModuleList([nn.LayerNorm(width), nn.LayerNorm(width)])
+        store_as(self, "mlp", "think")
 
-    def forward(self, features: Tensor, chance: torch.Generator | None) -> Tensor:
+    def forward(self, features: Tensor, rng: torch.Generator | None) -> Tensor:
         parts = self.attend(features).unflatten(2, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
         mixed = self.merge(functional.scaled_dot_product_attention(*parts.unbind()).transpose(1, 2).flatten(2))
-        features = self.norms[0](features + _dropped(mixed, chance))
-        result: Tensor = self.norms[1](features + _dropped(self.think(features), chance))
+        features = self.norms[0](features + _dropped(mixed, rng))
+        result: Tensor = self.norms[1](features + _dropped(self.mlp(features), rng))
         return result
 
 
-def _dropped(features: Tensor, chance: torch.Generator | None) -> Tensor:
+def _dropped(features: Tensor, rng: torch.Generator | None) -> Tensor:
     """torch's own dropout draws on a generator that other threads share."""
     return (
-        features * (torch.rand(features.shape, generator=chance) >= DROPOUT).to(features) / (1 - DROPOUT)
-        if chance
+        features * (torch.rand(features.shape, generator=rng) >= DROPOUT).to(features) / (1 - DROPOUT)
+        if rng
         else features
     )
 
@@ -88,11 +90,11 @@ class Generator(nn.Module):
         self.layers = nn.ModuleList(_Layer(width) for _ in range(layers))
         self.head = nn.Linear(width, 8)
 
-    def forward(self, drawings: Tensor, chance: torch.Generator | None = None) -> Moves:
+    def forward(self, drawings: Tensor, rng: torch.Generator | None = None) -> Moves:
         code = position_code(drawings.shape[1], self.head.in_features - 5).to(drawings)
         features = torch.cat([drawings, code.expand(len(drawings), -1, -1)], -1)
         for layer in self.layers:
-            features = layer(features, chance)
+            features = layer(features, rng)
         return Moves.of(self.head(features))
 
 

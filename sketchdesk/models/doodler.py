@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sketchdesk.drawing.stroke5 import Pen
-from sketchdesk.models.layers import embedding
+from sketchdesk.models.layers import embedding, store_as
 from sketchdesk.models.recogniser import Recogniser
 
 GRID = 64
@@ -31,9 +31,10 @@ class _Block(nn.Module):
         self.word = embedding(words, width)
         self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width, bias=False))
         self.merge = nn.Linear(width, width, bias=False)
-        self.think = nn.Sequential(
+        self.mlp = nn.Sequential(
             nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.ReLU(), nn.Linear(3 * width, width)
         )
+        store_as(self, "mlp", "think")
 
     def forward(self, features: Tensor, words: Tensor, memory: Tensor | None = None) -> Tensor:
         """`memory` holds keys and values up to the one point in `features`, whose own it receives."""
@@ -45,8 +46,8 @@ class _Block(nn.Module):
             memory[..., -1:, :] = parts[1:]
             mixed = functional.scaled_dot_product_attention(parts[0], memory[0], memory[1])
         features = features + self.merge(mixed.transpose(1, 2).flatten(2))
-        thought: Tensor = features + self.think(features)
-        return thought
+        result: Tensor = features + self.mlp(features)
+        return result
 
 
 class _Axis(nn.Module):
@@ -93,13 +94,11 @@ class Doodler(nn.Module):
             features = block(features, words)
         features = self.norm(features)
 
-        def surprise(logits: Tensor, chosen: Tensor) -> Tensor:
+        def nll(logits: Tensor, chosen: Tensor) -> Tensor:
             return functional.cross_entropy(logits.flatten(0, 1), chosen.flatten(), reduction="none").view_as(chosen)
 
-        moves = surprise(self.across(features, pen, before[..., 0]), x) + surprise(
-            self._down(features, pen, x, before), y
-        )
-        return surprise(self.head(features), pen) + moves * (pen != Pen.ENDED)
+        moves = nll(self.across(features, pen, before[..., 0]), x) + nll(self._down(features, pen, x, before), y)
+        return nll(self.head(features), pen) + moves * (pen != Pen.ENDED)
 
     @torch.inference_mode()
     def sample(self, words: Tensor, temperature: float, generator: torch.Generator) -> Tensor:

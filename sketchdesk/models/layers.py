@@ -11,6 +11,21 @@ def convolution(before: int, after: int, stride: int = 1, size: int = 3) -> nn.S
     return nn.Sequential(layer, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
+def store_as(module: nn.Module, child: str, stored: str) -> None:
+    """Gives a child's weights another name in model files and checkpoints, whose keys must never change."""
+
+    def rename(weights: dict[str, Tensor], old: str, new: str) -> None:
+        for key in [key for key in weights if key.startswith(f"{old}.")]:
+            weights[new + key.removeprefix(old)] = weights.pop(key)
+
+    module.register_state_dict_post_hook(
+        lambda _, weights, prefix, __: rename(weights, prefix + child, prefix + stored)
+    )
+    module.register_load_state_dict_pre_hook(
+        lambda _, weights, prefix, *__: rename(weights, prefix + stored, prefix + child)
+    )
+
+
 class Residual(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()

@@ -25,8 +25,16 @@ from sketchdesk.translation.splicing import dense, splice
 from sketchdesk.translation.words import DEFAULT_MODEL, VARIATIONS, find_word
 
 DOT_SIZE = 100  # of the drawing that a single dot becomes, in its own units
+MOST_STROKES = 300  # longest ones that a drawing is judged by, which bounds the time that a full page takes
+ADDED_TOLERANCE = 0.0015  # of the drawing's size, by which added lines are simplified: under a pixel on a screen
+
+# Merit is the share of the artist's line that is kept. These values are heuristic, as those of `fitting` are.
+# At a freedom of 0, 0.5 and 1, in NEARs: how far the artist's line may lie from a generated one, and still replace it.
+SPLICE_REACHES = 1.9, 1.25, 0.6
+TRIED_WHOLE, WHOLE_REACH = 5, 0.25  # one proposal in this many is also spliced with this share of the reach
 SEAM = 0.012  # merit lost for each place where one of the artist's lines is cut
-MOST_STROKES = 300  # longest ones that a drawing is judged by
+# Merit for a unit of the recogniser's log-probability, at a freedom of 0.5, and the factor on that at either end.
+CLARITY, CLARITY_RANGE = 0.2, 5
 
 
 @dataclass(frozen=True)
@@ -71,11 +79,12 @@ class Translator:
         if not fits:
             raise SketchDeskError(f"the model drew nothing for {word}; it may need more training")
 
-        points, reach = dense(inner), NEAR * float(np.interp(freedom, [0, 0.5, 1], [1.9, 1.25, 0.6]))
+        points, reach = dense(inner), NEAR * float(np.interp(freedom, [0, 0.5, 1], SPLICE_REACHES))
         results = [splice(points, fit.lines, reach) for fit in fits]
         # The artist's lines can spoil every proposal, as a square's sides do a circle, so a few are also tried whole.
-        results += [splice(points, fit.lines, reach / 4) for fit in fits[: len(fits) // 5]]
-        fits += fits[: len(fits) // 5]
+        best = fits[: len(fits) // TRIED_WHOLE]
+        results += [splice(points, fit.lines, WHOLE_REACH * reach) for fit in best]
+        fits += best
         merit = np.array(
             [
                 result.share_kept + STEADINESS * (before is not None and fit.index == before.index)
@@ -85,11 +94,11 @@ class Translator:
         merit -= SEAM * np.array([np.count_nonzero(result.kept[:, 1:] % 1) for result in results])
         if self._picker and word in self._picker.words:
             clarity = recognise(self._picker, [result.whole for result in results])[:, self._picker.words.index(word)]
-            merit += 0.2 * 5 ** (2 * freedom - 1) * clarity
+            merit += CLARITY * CLARITY_RANGE ** (2 * freedom - 1) * clarity
 
         translations = []
         for place in np.argsort(-merit, kind="stable")[:VARIATIONS]:
-            kept, added = results[place].kept.copy(), frame.leave(simplified(results[place].added, 0.0015))
+            kept, added = results[place].kept.copy(), frame.leave(simplified(results[place].added, ADDED_TOLERANCE))
             kept[:, 0] = main[kept[:, 0].astype(np.intp)]
             lines = Polylines.of([*source.cut(kept).split(), *added.split()])
             translations.append(

@@ -18,7 +18,7 @@ from sketchdesk.formats.raster import flattened
 
 RNG = np.random.default_rng(0)
 SCAN = Layer.of_picture("Rough", Picture(RNG.integers(0, 256, (1200, 250, 3), np.uint8), (20, 30)), opacity=0.25)
-PEN = Layer("Pen", tuple(stroke(RNG.uniform(-40, 40, (3, 2)) + (150, y)) for y in range(100, 1300, 60)))
+PEN = Layer("Pen", tuple(stroke(RNG.uniform((110, y - 40), (190, y + 40), (3, 2))) for y in range(100, 1300, 60)))
 DOT = stroke([(100, 700), (110, 705)], colour="#c02040")
 
 

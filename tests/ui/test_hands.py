@@ -43,11 +43,11 @@ def test_a_shortcut_does_not_lose_the_stroke_that_is_being_drawn(artist, keys):
 
 @pytest.mark.parametrize("corner", [(-1, -1), (1, -1), (1, 1), (-1, 1)])
 def test_a_dot_scales_from_the_corner_that_was_taken_and_within_bounds(artist, corner):
-    artist.draw([(800, 600)])
+    artist.draw([dot := np.array([800, 600])])
     artist.press("Ctrl+A")
     width, handle = artist.marks[0].controls[0, 2], np.multiply(corner, 12 / artist.canvas.view.zoom)
-    artist.drag([(800, 600) + handle, (800, 600) + 3 * handle])
-    assert artist.marks[0].controls[0] == pytest.approx([*((800, 600) + handle), 2 * width])
+    artist.drag([dot + handle, dot + 3 * handle])
+    assert artist.marks[0].controls[0] == pytest.approx([*(dot + handle), 2 * width])
     for _ in range(4):
         left, top, right, bottom = artist.session.selection.box
         middle, half = np.array([left + right, top + bottom]) / 2, max((right - left) / 2, abs(handle[0]))

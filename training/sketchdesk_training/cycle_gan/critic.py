@@ -36,14 +36,14 @@ class Critic(nn.Module):
         return scores
 
 
-def noised(real: Tensor, chance: torch.Generator) -> Tensor:
+def noised(real: Tensor, rng: torch.Generator) -> Tensor:
     """Blurs what is exact in real drawings, so that the critic cannot tell them by that alone (7)."""
     is_exact = torch.cat([real[..., 2 + Pen.ENDED, None].expand(-1, -1, 2), torch.ones_like(real[..., 2:])], -1)
-    return real + is_exact * JITTER * (2 * torch.rand(real.shape, generator=chance).to(real) - 1)
+    return real + is_exact * JITTER * (2 * torch.rand(real.shape, generator=rng).to(real) - 1)
 
 
-def critic_loss(critic: nn.Module, real: Tensor, fake: Tensor, chance: torch.Generator) -> Tensor:
-    between = real.lerp(fake, torch.rand((len(real), 1, 1), generator=chance).to(real)).requires_grad_()
+def critic_loss(critic: nn.Module, real: Tensor, fake: Tensor, rng: torch.Generator) -> Tensor:
+    between = real.lerp(fake, torch.rand((len(real), 1, 1), generator=rng).to(real)).requires_grad_()
     (slope,) = torch.autograd.grad(critic(between).sum(), between, create_graph=True)
     loss: Tensor = (
         critic(fake).mean() - critic(real).mean() + PENALTY * (slope.flatten(1).norm(dim=1) - 1).square().mean()

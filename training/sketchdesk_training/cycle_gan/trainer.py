@@ -38,7 +38,7 @@ class GanTrainer:
 
     def step(self, step: int) -> dict[str, float]:
         rng = np.random.default_rng([self._seed, step])
-        chance = torch.Generator().manual_seed(int(rng.integers(2**62)))
+        torch_rng = torch.Generator().manual_seed(int(rng.integers(2**62)))
         losses = {}
 
         def batches() -> list[Tensor]:
@@ -47,14 +47,16 @@ class GanTrainer:
         def judging() -> Tensor:
             real = batches()
             with torch.no_grad():
-                fake = self._translated(real, chance)
-            each = [critic_loss(self._critics[side], noised(real[side], chance), fake[side], chance) for side in SIDES]
+                fake = self._translated(real, torch_rng)
+            each = [
+                critic_loss(self._critics[side], noised(real[side], torch_rng), fake[side], torch_rng) for side in SIDES
+            ]
             return torch.stack(each).sum()
 
         def drawing() -> Tensor:
             real = batches()
-            fake = self._translated(real, chance)
-            cycle = self._cycle_loss(real, fake, chance)
+            fake = self._translated(real, torch_rng)
+            cycle = self._cycle_loss(real, fake, torch_rng)
             losses["loss"] = cycle.item()
             judged = torch.stack([self._critics[side](fake[side]).mean() for side in SIDES]).sum()
             return self._preset.cycle_weight * cycle - judged
@@ -70,10 +72,10 @@ class GanTrainer:
         real = [domain.tensor(domain.held_out).to(self._device) for domain in self._domains]
         return {"held_out_loss": round(self._cycle_loss(real, self._translated(real, None), None).item(), 4)}
 
-    def _translated(self, real: list[Tensor], chance: torch.Generator | None) -> list[Tensor]:
+    def _translated(self, real: list[Tensor], torch_rng: torch.Generator | None) -> list[Tensor]:
         """For each side, drawings of it that were made from the other's."""
-        return [self._generators[side](real[1 - side], chance).sample(chance) for side in SIDES]
+        return [self._generators[side](real[1 - side], torch_rng).sample(torch_rng) for side in SIDES]
 
-    def _cycle_loss(self, real: list[Tensor], fake: list[Tensor], chance: torch.Generator | None) -> Tensor:
-        returned = [self._generators[side](fake[1 - side], chance).surprise(real[side]) for side in SIDES]
+    def _cycle_loss(self, real: list[Tensor], fake: list[Tensor], torch_rng: torch.Generator | None) -> Tensor:
+        returned = [self._generators[side](fake[1 - side], torch_rng).nll(real[side]) for side in SIDES]
         return torch.stack(returned).sum()

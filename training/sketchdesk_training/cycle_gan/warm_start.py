@@ -88,4 +88,4 @@ def _imitation_loss(moves: Moves, wanted: Tensor) -> Tensor:
     """Small errors in offsets add up along a drawing, so the positions count too."""
     is_drawn = 1 - wanted[..., 2 + Pen.ENDED, None]
     drift = ((moves.mean - wanted[..., :2]).cumsum(1).abs() * is_drawn).sum() / is_drawn.sum()
-    return 0.3 * moves.surprise(wanted) + 2 * drift
+    return 0.3 * moves.nll(wanted) + 2 * drift

@@ -71,5 +71,5 @@ class DoodlerTrainer:
             )
         words = torch.tensor([word for word, _ in examples], device=self._device)
         counted = torch.from_numpy(np.arange(rows.shape[1]) <= counts[:, None]).to(self._device)
-        surprise: Tensor = network(torch.from_numpy(rows).to(self._device), words)
-        return surprise[counted].mean()
+        nll: Tensor = network(torch.from_numpy(rows).to(self._device), words)
+        return nll[counted].mean()

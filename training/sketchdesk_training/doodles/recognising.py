@@ -38,8 +38,10 @@ class RecogniserTrainer:
     def validate(self) -> dict[str, float]:
         assert isinstance(self.product, Recogniser)
         examples = [(word, lines) for word, subject in enumerate(self._subjects) for lines in subject.held_out[:4]]
-        chances = recognise(self.product, [lines for _, lines in examples])
-        rank = (chances > chances[range(len(examples)), [word for word, _ in examples], None]).sum(1)
+        log_probabilities = recognise(self.product, [lines for _, lines in examples])
+        rank = (log_probabilities > log_probabilities[range(len(examples)), [word for word, _ in examples], None]).sum(
+            1
+        )
         return {"top_1": round(float(np.mean(rank < 1)), 3), "top_3": round(float(np.mean(rank < 3)), 3)}
 
     def _example(self, drawings: list[Polylines], rng: Generator) -> Array:

@@ -59,8 +59,8 @@ def evaluate_translation(
         held_out[word] = read_subject(files[word], watcher).held_out[:MOST_DRAWINGS]
 
     def ranks(drawings: Sequence[Polylines], word: str) -> np.ndarray:
-        chances = recognise(judge, drawings)
-        return np.asarray((chances > chances[:, judge.words.index(word), None]).sum(1))
+        log_probabilities = recognise(judge, drawings)
+        return np.asarray((log_probabilities > log_probabilities[:, judge.words.index(word), None]).sum(1))
 
     directions = []
     for source, target, stage in watcher.each(

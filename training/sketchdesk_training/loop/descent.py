@@ -34,7 +34,7 @@ def muon_and_adam(network: nn.Module, pace: float) -> Optimisers:
 
 
 class Descent:
-    """The network must be on its device already. In a team, every process gets the leader's weights."""
+    """The network must be on its device already. Under torchrun, every process gets the weights of rank 0."""
 
     def __init__(self, network: nn.Module, optimisers: Optimisers, longest_gradient: float | None = None) -> None:
         self._network, self._optimisers, self._longest_gradient = network, optimisers, longest_gradient

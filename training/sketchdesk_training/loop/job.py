@@ -18,7 +18,7 @@ FORMAT_VERSION = 2  # a cleaning run of version 1 trains a network of that versi
 SETTINGS = "run.json"
 KEPT = ("preset", "seed", "credits", "parent", "batch")  # what a resumed run takes back, with its budget
 MOST_WORKERS = 16  # each holds a few hundred megabytes
-RANK_STREAM = 2**40  # added to the seed for each further process of a team, so that each has its own batches
+RANK_STREAM = 2**40  # added to the seed for each further rank, so that each has its own batches
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Job:
         from sketchdesk_training.loop import ranks
 
         return (
-            0 if self.processor.type == "cpu" else min(((os.cpu_count() or 1) - 1) // ranks.team_size(), MOST_WORKERS)
+            0 if self.processor.type == "cpu" else min(((os.cpu_count() or 1) - 1) // ranks.world_size(), MOST_WORKERS)
         )
 
     @property

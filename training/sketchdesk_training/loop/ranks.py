@@ -1,4 +1,4 @@
-"""Several processes, started by torchrun, training one model. A process that runs alone is a team of one."""
+"""Several processes, started by torchrun, training one model. A process that runs alone has a world size of 1."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -12,12 +12,12 @@ from torch.nn.parallel import DistributedDataParallel
 PATIENCE = timedelta(hours=12)  # one process may trace a large folder for far longer than another
 
 
-def team_size() -> int:
+def world_size() -> int:
     return distributed.get_world_size() if distributed.is_available() and distributed.is_initialized() else 1
 
 
 def rank() -> int:
-    return distributed.get_rank() if team_size() > 1 else 0
+    return distributed.get_rank() if world_size() > 1 else 0
 
 
 def is_leader() -> bool:
@@ -42,8 +42,8 @@ def joined(device: torch.device) -> Iterator[torch.device]:
 
 
 def greatest(*values: float) -> list[float]:
-    """Each value's maximum over the team, so that all decide alike. It waits for every process."""
-    if team_size() == 1:
+    """Each value's maximum over all processes, so that all decide alike. It waits for every process."""
+    if world_size() == 1:
         return list(values)
     pooled = torch.tensor(values, dtype=torch.float64)
     distributed.all_reduce(pooled, distributed.ReduceOp.MAX)
@@ -64,8 +64,8 @@ class _Loss(nn.Module):
 
 
 def shared(network: nn.Module) -> nn.Module:
-    """Call the result with a function that computes a loss. The network's gradients are then the team's mean.
+    """Call the result with a function that computes a loss. The network's gradients are then the mean over all.
 
     DistributedDataParallel allows one call for each backward pass, while a GAN's loss calls its network many times.
     """
-    return DistributedDataParallel(_Loss(network), broadcast_buffers=False) if team_size() > 1 else _Loss(network)
+    return DistributedDataParallel(_Loss(network), broadcast_buffers=False) if world_size() > 1 else _Loss(network)

@@ -35,7 +35,7 @@ class Trainer(Protocol):
     product: nn.Module  # what the model file holds
 
     def step(self, step: int) -> dict[str, float]:
-        """Train on one batch and return its losses. All chance must derive from `step`, so that runs resume exactly."""
+        """Train on one batch and return its losses. Randomness must derive from `step`, so runs resume exactly."""
 
     def validate(self) -> dict[str, float]:
         """Must change nothing."""
@@ -98,7 +98,7 @@ class _Run:
             self._validate(counts=True)
         if position.seconds - self._saved_at > CHECKPOINT_EVERY:
             self._save()
-        return bool(is_cancelled) or (ranks.team_size() == 1 and job.watcher.cancel.is_set())
+        return bool(is_cancelled) or (ranks.world_size() == 1 and job.watcher.cancel.is_set())
 
     @contextmanager
     def _interruptible(self) -> Iterator[None]:
@@ -110,7 +110,7 @@ class _Run:
 
         networks = [part for part in self._trainer.parts.values() if isinstance(part, nn.Module)]
         with ExitStack() as hooks:
-            for network in networks if ranks.team_size() == 1 else ():
+            for network in networks if ranks.world_size() == 1 else ():
                 for layer in network.modules():
                     if isinstance(layer, nn.Conv2d | nn.Linear) and layer.weight.requires_grad:
                         hooks.enter_context(layer.register_forward_pre_hook(check))
@@ -136,7 +136,7 @@ class _Run:
         ranks.wait_for_all()
 
     def _validate(self, counts: bool) -> None:
-        """Weights at a chance stop are offered, but do not count as the best: an unbroken run never judges them."""
+        """Weights at an unplanned stop are offered, but do not count as the best: an unbroken run never judges them."""
         if not ranks.is_leader():
             return
         position, job = self._position, self._job

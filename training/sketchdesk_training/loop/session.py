@@ -12,7 +12,7 @@ from sketchdesk_training.loop.job import Job
 
 
 def conduct(job: Job, train: Callable[[Job], Path]) -> Path:
-    """Runs `train` as one of torchrun's team if there is one, and turns a lack of memory or disk into advice."""
+    """Runs `train` as one of torchrun's processes, if any, and turns a lack of memory or disk into advice."""
     advice = "Close other programs and resume, or resume with a smaller batch (--batch) or on another device"
     try:
         with (
