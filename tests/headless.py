@@ -95,8 +95,8 @@ class Headless:
         marks.draw(self.session, (drawn := stroke(np.linspace(*path, 12) if len(path) == 2 else path, size),))
         return drawn
 
-    def erase(self, *path, radius=10, mode="part"):
-        marks.erase(self.session, np.array(path, float), radius, mode)
+    def erase(self, *path, radius=10, mode="part", gesture=None):
+        marks.erase(self.session, np.array(path, float), radius, mode, gesture)
 
     def select(self, left, top, right, bottom):
         edge, layer = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float), self.session.layer

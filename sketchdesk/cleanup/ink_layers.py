@@ -4,17 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import shapely
 
 from sketchdesk.cleanup.options import WIDEST_LINE, CleanOptions, stored_options
 from sketchdesk.drawing import shapes
 from sketchdesk.drawing.document import FADED, Cleaning, Document, Layer
-from sketchdesk.drawing.edges import usual_width
-from sketchdesk.drawing.ink import Mark, Stroke
+from sketchdesk.drawing.ink import Mark
 from sketchdesk.drawing.reshaping import THINNEST, thickened
 
-USUAL_WIDTH = 3.0  # pixels, where there are no lines to measure
+USUAL_WIDTH = 3.0  # pixels, until the cleaner has measured some lines
 
 
 def options_of(stored: Mapping[str, Any]) -> CleanOptions:
@@ -25,11 +23,7 @@ def options_of(stored: Mapping[str, Any]) -> CleanOptions:
 
 
 def automatic_width(layer: Layer) -> float:
-    """The width that the cleaner last measured or, for a document that did not store it, that of the layer's lines."""
-    if layer.cleaning and layer.cleaning.automatic_width:
-        return layer.cleaning.automatic_width
-    widths = [usual_width(mark) for mark in layer.marks if isinstance(mark, Stroke)]
-    return max(float(np.median(widths or [USUAL_WIDTH])), THINNEST)
+    return (layer.cleaning and layer.cleaning.automatic_width) or USUAL_WIDTH
 
 
 def underdrawing_for(ink: Layer, existing: Layer | None = None) -> Layer:
@@ -70,7 +64,7 @@ def restyled(layer: Layer, cleaning: Cleaning, found_too: bool = False) -> Layer
     return replace(
         layer,
         marks=tuple(new.get(mark, mark) for mark in layer.marks),
-        cleaning=replace(cleaning, adjusted=adjusted, automatic_width=automatic),
+        cleaning=replace(cleaning, adjusted=adjusted),
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
 
 from sketchdesk.drawing import cutting, shapes
@@ -32,7 +31,7 @@ def without_doubles(ink: Ink, places: Ink, reach: float, spared: Ink = ()) -> In
 
     What is nearer to a mark of `spared` stays, so that erasing one of two close lines does not take the other.
     """
-    if not (candidates := _around(ink, places, reach)):
+    if not places or not (candidates := _around(ink, places, reach)):
         return ink
     places, spared = (_around(marks, candidates, reach) for marks in (places, spared))
     strokes, solids = _strokes(candidates), _solids(candidates)
@@ -67,6 +66,8 @@ def _gap_along(lines: Polylines, others: list[Stroke], reach: float) -> Array:
     """For each point, its distance to a stroke that it runs beside within `reach`, or else infinity."""
     if not others:
         return np.full(len(lines.points), np.inf)
+    from scipy.spatial import KDTree  # the command, which has no hand edits, starts sooner without it
+
     theirs = _evenly(others, reach)
     _, nearest = KDTree(theirs.points[:, :2]).query(lines.points[:, :2], 2 * STEPS, distance_upper_bound=reach)
     is_found = nearest < len(theirs.points)

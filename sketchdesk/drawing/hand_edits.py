@@ -19,11 +19,12 @@ def with_drawn(layer: Layer, marks: Ink) -> Layer:
 
 
 def with_changes(layer: Layer, changes: Changes, eraser_path: Array = NO_PATH, eraser_radius: float = 0) -> Layer:
-    """Marks that are no longer in the layer are passed over. If none is left, the same layer is returned."""
-    changed = [mark for mark in layer.marks if mark in changes and list(changes[mark]) != [mark]]
-    if not changed:
+    """Marks that are no longer in the layer are passed over. With nothing to record, the same layer is returned."""
+    wanted = {mark for mark, parts in changes.items() if list(parts) != [mark]}
+    changed = [mark for mark in layer.marks if mark in wanted] if wanted else []
+    if not changed and not (layer.cleaning and len(eraser_path)):
         return layer
-    marks = tuple(part for mark in layer.marks for part in changes.get(mark, (mark,)))
+    marks = tuple(part for mark in layer.marks for part in changes.get(mark, (mark,))) if changed else layer.marks
     if not (cleaning := layer.cleaning):
         return replace(layer, marks=marks)
     drawn = {part for mark in changed if mark in cleaning.drawn for part in changes[mark]}

@@ -123,12 +123,23 @@ class CleanAgain(InkEdit):
     area: Array | None = None
     new_strokes: frozenset[Mark] = frozenset()  # drawn on the ink of a pen rough, and now to be cleaned too
     clears_corrections: bool = False
+    spreads: bool = True  # otherwise ink that is only in some areas stays in them
 
     def planned(self, cleaning: Cleaning | None) -> Cleaning | None:
         if cleaning and self.clears_corrections:
             erasures = tuple(each for each in cleaning.corrections if each.kind == "erase")
             cleaning = replace(cleaning, corrections=erasures, whole_page=True)
-        return _with_options(cleaning, self.options, self.area) if cleaning and self.options else cleaning
+        if not cleaning or not self.options:
+            return cleaning
+        if self.spreads or cleaning.whole_page or self.area is not None:
+            return _with_options(cleaning, self.options, self.area)
+        options = asdict(self.options)
+        changed = {name: value for name, value in options.items() if value != cleaning.options.get(name)}
+        corrections = tuple(
+            replace(each, options={**each.options, **changed}) if each.kind == "region" else each
+            for each in cleaning.corrections
+        )
+        return replace(cleaning, options=options, corrections=corrections)
 
     def prepare(self, document: Document, cancel: CancelToken) -> Edit:
         ink = document.find(self.ink_id)

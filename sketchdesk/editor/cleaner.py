@@ -31,7 +31,8 @@ class Cleaner:
         self.devices_found = Event[[dict[str, str]]]()
         self._session, self._roughs = session, RoughCache()
         self._loading = session.job_queue()
-        self._for_next = CleanOptions()  # what a layer with no ink yet will be cleaned with
+        self._chosen: CleanOptions | None = None  # for a layer that has no ink yet
+        self._carried = CleanOptions()  # from the document before
         session.closing.connect(self._carry_options_over)
 
     @property
@@ -99,12 +100,12 @@ class Cleaner:
         """For the selected area if there is one. They change ink that there is, and never make any."""
         session, area = self._session, self._session.selection.area
         if not self.cleaning:
-            self._for_next = options
+            self._chosen = options
             session.status_message.emit("Press Clean to ink the active layer with these options.")
             session.changed.emit()
         elif self._has_rough() or replace(options, line_width=None) == replace(self.options, line_width=None):
             label = "Clean" if options.line_width == self.options.line_width else RESTYLING
-            edit = replace(self._edit(label), options=options, area=area)
+            edit = replace(self._edit(label), options=options, area=area, spreads=False)
             self._again(edit, gesture and (gesture, edit.ink_id, id(area)))
         else:
             session.warn(NO_ROUGH)
@@ -155,13 +156,21 @@ class Cleaner:
         return (each.edit for each in self._session.pending if isinstance(each.edit, InkEdit))
 
     def _options_in(self, selection: Selection) -> CleanOptions:
-        options = self._for_next
-        if cleaning := self.cleaning:
-            region = next((each for each in cleaning.corrections if each.points is selection.area), cleaning)
-            try:
-                options = options_of(region.options)
-            except SketchDeskError:
-                options = self._for_next
+        if not (cleaning := self.cleaning):
+            return self._for_next()
+        return self._read(next((each for each in cleaning.corrections if each.points is selection.area), cleaning))
+
+    def _for_next(self) -> CleanOptions:
+        """New ink matches the topmost that there is, unless other options have been chosen for it."""
+        top = next((layer.cleaning for layer in reversed(self._session.document.layers) if layer.cleaning), None)
+        options = self._chosen or (self._read(top) if top else self._carried)
+        return replace(options, model=current_name(options.model))
+
+    def _read(self, record: Cleaning | Correction) -> CleanOptions:
+        try:
+            options = options_of(record.options)
+        except SketchDeskError:  # a damaged document
+            options = CleanOptions()
         return replace(options, model=current_name(options.model))
 
     def _has_rough(self) -> bool:
@@ -189,7 +198,7 @@ class Cleaner:
             roughs=self._roughs,
             device=session.settings.device,
             rough_id=rough.id,
-            options=self._for_next,
+            options=self._for_next(),
             area=selection.area if rough.kind == "picture" else None,
             only=frozenset(selection.marks) if is_part else None,
         )
@@ -221,6 +230,7 @@ class Cleaner:
             boxes = (mark.bounds for each in erasures for mark in each.marks if isinstance(mark, Solid))
             return any(right - left >= width and bottom - top >= height for left, top, right, bottom in boxes)
 
+        self._chosen = None
         if is_all_the_artists() and not is_restyling:
             session.warn(ALL_EDITED, "all edited", is_all_the_artists)
         elif is_blank():
@@ -230,4 +240,4 @@ class Cleaner:
 
     def _carry_options_over(self) -> None:
         """The next document starts with the options that this one ended with, but for the width: that is a page's."""
-        self._for_next = replace(self._options_in(Selection()), line_width=None)
+        self._carried, self._chosen = replace(self._options_in(Selection()), line_width=None), None

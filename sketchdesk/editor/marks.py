@@ -47,7 +47,9 @@ def erase(session: Session, points: Array, radius: float, mode: str, gesture: ob
         change(session, {marks[index]: () for index in touched}, "Erase", gesture)
     else:
         parts = {marks[index]: cutting.outside(marks[index], path.buffer(radius)) for index in touched}
-        if (edited := with_changes(layer, parts, points, radius)) is not layer:
+        edited = with_changes(layer, parts, points, radius)
+        # Once a drag has erased something, the bare paper that it goes on to cross counts as erased too.
+        if edited.marks is not layer.marks or (edited is not layer and session.history.is_continued_by(gesture)):
             session.edit(session.document.with_layer(edited), "Erase", gesture)
 
 

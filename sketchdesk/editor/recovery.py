@@ -40,7 +40,7 @@ class Recovery:
         self._locks = {self.file: _lock_of(self.file)}
         self._retired: list[Path] = []  # files that were its own, and may still be waiting to be removed
         self._stored: Document | None = None
-        self._may_exist = self._is_writing = False
+        self._may_exist = self._is_writing = self._is_failing = False
         session.changed.connect(self._changed)
         session.closing.connect(self._discard_own)
 
@@ -67,10 +67,11 @@ class Recovery:
             if problem == "" and self._may_exist:
                 self._stored = document
                 session.notices.withdraw("autosave")
-            elif problem:
+            elif problem and not self._is_failing:
                 session.warn(
                     f"Autosave failed, and will be tried again. {problem}", "autosave", lambda: session.is_modified
                 )
+            self._is_failing = bool(problem)
             self._changed()
 
         self._may_exist = self._is_writing = True

@@ -73,6 +73,8 @@ class Saving:
             elif answer == "Discard":
                 then()
 
+        if self._unfinished:
+            self._session.status_message.emit("Waiting until the file is written.")
         self._session.when(self._is_idle, ask)
 
     def save(self, then: Callback = lambda: None) -> None:
@@ -116,14 +118,14 @@ class Saving:
     def _save(self, path: Path, then: Callback, agreed: Stamp | None = None) -> None:
         """`agreed` is the stamp of another's file that the user has agreed to replace."""
         session, sources, pngs = self._session, list(self.sources), self._pngs
-        remove_autosave = self._recovery.remover()
+        remove_autosave, is_own = self._recovery.remover(), path == self.path
 
         def check_unchanged() -> None:
             if stamp_of(path) not in (None, agreed, self._stamps.get(path)):
                 raise _ChangedElsewhere
 
         def work(document: Document) -> bool:
-            check_target(path, sources, document.sources)
+            check_target(path) if is_own else check_target(path, sources, document.sources)  # it may import itself
             try:
                 check_unchanged()
                 write_document(path, document, pngs=pngs, before_replacing=check_unchanged)

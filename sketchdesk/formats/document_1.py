@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from sketchdesk.drawing.document import Correction, Document, Layer
+from sketchdesk.drawing.edges import usual_width
 from sketchdesk.drawing.hand_edits import NO_PATH
 from sketchdesk.drawing.ink import Solid, Stroke
+from sketchdesk.drawing.reshaping import THINNEST
 
 UNDERDRAWING_SUFFIX = "-underdrawing"  # the window added this to an ink layer's id, for the layer that went with it
 
@@ -17,18 +19,29 @@ def migrated(document: Document, edited: Collection[str]) -> Document:
     for below, layer in zip((None, *document.layers), document.layers, strict=False):
         if not (cleaning := layer.cleaning):
             continue
+        layer = _measured(layer)
         if layer.id.endswith(UNDERDRAWING_SUFFIX):
             ink = document.find(layer.id.removesuffix(UNDERDRAWING_SUFFIX))
             layer = replace(layer, underdrawing_of=ink.id) if ink else replace(layer, kind="pen", cleaning=None)
         elif (rough := document.find(cleaning.source)) and cleaning.whole_page:
             document = document.with_layer(replace(rough, draft=True))
         is_after_api = below and (below.name, below.kind) == ("Underdrawing", "pen") and below.id != cleaning.source
-        if below and is_after_api and cleaning.options.get("underdrawing") == "layer":
+        lacks_one = cleaning.options.get("underdrawing") == "layer" and not document.find(
+            layer.id + UNDERDRAWING_SUFFIX
+        )
+        if below and is_after_api and lacks_one:
             # The API linked its underdrawing to nothing, and so edits to that went unflagged.
             linked = replace(below, kind="ink", cleaning=replace(cleaning, corrections=()), underdrawing_of=layer.id)
-            document = document.with_layer(_all_the_artists(linked, document))
+            document = document.with_layer(_all_the_artists(_measured(linked), document))
         document = document.with_layer(_all_the_artists(layer, document) if layer.id in edited else layer)
     return document
+
+
+def _measured(layer: Layer) -> Layer:
+    """Version 1 did not store the automatic width."""
+    widths = [usual_width(mark) for mark in layer.marks if isinstance(mark, Stroke)]
+    width = max(float(np.median(widths)), THINNEST) if widths else None
+    return replace(layer, cleaning=layer.cleaning and replace(layer.cleaning, automatic_width=width))
 
 
 def _all_the_artists(layer: Layer, document: Document) -> Layer:

@@ -243,3 +243,30 @@ def test_a_moved_line_leaves_no_copy_behind(cleaned):
     cleaned.session.select(Selection())
     cleaned.slide(simplify=0.4).finish()
     assert at(cleaned.marks, 100, 260) and not at(cleaned.marks, 100, 220)
+
+
+def test_all_that_the_eraser_swept_stays_bare(cleaned):
+    cleaned.slide(specks=0, simplify=0.1).finish().brush("remove", *STRAY)
+    before = cleaned.finish().document
+    cleaned.erase((300, 160), (250, 160), gesture="on bare paper")
+    assert cleaned.document is before
+    for path in (((100, 120), (100, 160)), ((100, 160), (250, 160))):
+        cleaned.erase(*path, gesture="drag")
+    cleaned.cleaner.clear_corrections()
+    assert at(cleaned.finish().marks, 200, 80) and not at(cleaned.marks, 200, 160)
+
+
+def test_a_slider_does_not_ink_the_rest_of_a_page_that_was_cleaned_in_part(cleaned):
+    layers.delete(cleaned.session)
+    cleaned.select(20, 200, 380, 240)
+    cleaned.cleaner.clean()
+    cleaned.finish().session.escape()
+    assert width_at(cleaned.slide(line_width=8).finish().marks, 100, 220) == pytest.approx(8, 0.1)
+    assert not at(cleaned.marks, 100, 120)
+    cleaned.cleaner.clean()
+    assert at(cleaned.finish().marks, 100, 120)
+
+
+def test_a_second_scan_is_cleaned_as_the_first_was(cleaned, page):
+    cleaned.slide(line_width=6).finish().editor.opening.import_file(page)
+    assert cleaned.finish().layer("Ink 2").cleaning.options["line_width"] == 6

@@ -203,3 +203,8 @@ def test_a_typo_in_the_settings_resets_no_others_and_is_told(start, tmp_path, te
     stored = json.loads((home / "settings.json").read_text())
     assert (stored["theme"], stored["recent"], stored["pen_size"]) == ("dark", ["a.png"], 9)
     assert (home / "settings-damaged.json").read_text() == text and not start().warning
+
+
+def test_a_drawing_that_has_imported_its_own_file_still_saves(blank, work):
+    blank.editor.opening.import_file(work)
+    assert not blank.finish().save().finish().warning and len(read_document(work).document.layers) == 3

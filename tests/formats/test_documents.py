@@ -52,7 +52,7 @@ def full_document():
                 'Ink <"線">',
                 ink,
                 "ink",
-                cleaning=Cleaning("rough", {"gaps": 0.7}, corrections, False, adjusted=frozenset(ink)),
+                cleaning=Cleaning("rough", {"gaps": 0.7}, corrections, False, 3, adjusted=frozenset(ink)),
                 id="ink",
             ),
             Layer("Pen", (pen,), visible=False, id="pen"),

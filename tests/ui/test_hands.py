@@ -100,3 +100,11 @@ def test_escape_does_not_stop_a_batch_but_cancel_does(artist, rough, tmp_path):
     artist.window.status.cancel.click()
     artist.wait()
     assert dialog.summary.text().startswith("Stopped.")
+
+
+def test_a_banner_does_not_move_the_page_under_the_pen(artist):
+    artist.tablet(Type.TabletPress, LINE[0])
+    artist.session.warn("Something", holds=lambda: True)
+    assert not artist.warning
+    artist.tablet(Type.TabletRelease, LINE[1])
+    assert artist.warning == "Something"

@@ -184,6 +184,7 @@ class Canvas(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         arrows: dict[int, complex] = {Key.Key_Left: 1, Key.Key_Right: -1, Key.Key_Up: 1j, Key.Key_Down: -1j}
         if event.key() == Key.Key_Space:
+            self.setFocus()  # so that the release, or the loss of the focus, comes here
             self._hold_space(True)
         elif event.key() in arrows:
             self.set_view(self.view.panned(60 * arrows[event.key()]))

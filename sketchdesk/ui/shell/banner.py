@@ -4,21 +4,22 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
-from sketchdesk.editor.notices import Notices
+from sketchdesk.editor.session import Session
 from sketchdesk.ui.widgets.controls import button, leave_keys_to_canvas, note
 
 
 class Banner(QFrame):
-    def __init__(self, notices: Notices) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("banner")
         self.label = note()
         self.buttons: list[QPushButton] = []
-        self._notices = notices
+        self._notices = session.notices
         self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(12, 5, 8, 5)
         self._layout.addWidget(self.label, 1)
-        notices.changed.connect(self.refresh)
+        # Coming or going moves the canvas, which must not happen under the pen.
+        session.notices.changed.connect(lambda: session.when(lambda: not session.is_dragging, self.refresh))
 
     def refresh(self) -> None:
         notice = self._notices.current

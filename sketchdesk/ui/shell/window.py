@@ -47,7 +47,7 @@ class Window(QMainWindow):
         commands.add_first(bench)
         self.features = [feature(bench) for feature in features]
         commands.add_last(bench, self.set_theme, panels)
-        self.banner, self.status = Banner(session.notices), Status(self.editor, self.canvas)
+        self.banner, self.status = Banner(session), Status(self.editor, self.canvas)
         self.tool_options, self.tabs = QStackedWidget(), QTabWidget(documentMode=True)
         self._middle = QStackedWidget()
         self._lay_out(panels)

@@ -42,7 +42,7 @@ def hint(text: str) -> QLabel:
 def leave_keys_to_canvas(holder: QWidget) -> None:
     """Stops a click on the controls in `holder` from taking the keyboard, unless they take text. Tab still does."""
     for widget in holder.findChildren(QWidget):
-        takes_text = isinstance(widget, QLineEdit | QAbstractSpinBox | QPlainTextEdit)
+        takes_text = isinstance(widget, QLineEdit | QAbstractSpinBox)
         is_clickable = widget.focusPolicy() & Qt.FocusPolicy.ClickFocus and widget.window() is holder.window()
         if is_clickable and not takes_text and not (isinstance(widget, QComboBox) and widget.isEditable()):
             widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QVBoxLayout, QWidget
 
 from sketchdesk.ui.features.train.gallery import Gallery
 from sketchdesk.ui.features.train.training import Training
-from sketchdesk.ui.widgets.controls import Log, button, note, row
+from sketchdesk.ui.widgets.controls import Log, button, leave_keys_to_canvas, note, row
 from sketchdesk_training.guided.history import Curves
 from sketchdesk_training.loop.events import Progress
 
@@ -77,6 +77,7 @@ class TrainProgress(QWidget):
             self.plot = LossPlot()
             self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._column.insertWidget(self._column.indexOf(self.notices), self.plot, 9)
+            leave_keys_to_canvas(self)
         if self.plot:
             self.plot.show_curves(curves)
 
