@@ -26,7 +26,7 @@ class Headless:
         self.answers, self.questions = [], []  # with none left, the user cancels
         self.target, self.suggestions, self.messages = None, [], []
         self.editor = Editor(Threading(self.results.append, self._new_executor), self)
-        self.session, self.cleaner, self.saving = self.editor.session, self.editor.cleaner, self.editor.saving
+        self.session, self.cleaning, self.saving = self.editor.session, self.editor.cleaning, self.editor.saving
         self.session.status_message.connect(self.messages.append)
 
     def _new_executor(self):
@@ -104,10 +104,10 @@ class Headless:
         self.session.select(Selection(tuple(layer.marks[index] for index in found), edge))
 
     def brush(self, kind, *path, radius=8):
-        self.cleaner.correct(Correction(kind, np.array(path, float), radius))
+        self.cleaning.correct(Correction(kind, np.array(path, float), radius))
 
     def slide(self, gesture=None, **options):
-        self.cleaner.set_options(replace(self.cleaner.options, **options), gesture)
+        self.cleaning.set_options(replace(self.cleaning.options, **options), gesture)
         return self
 
     def save(self, path=None):

@@ -333,23 +333,23 @@ class RandomArtist:
         self.session.escape()
 
     def clean(self):
-        self.editor.cleaner.clean()
+        self.editor.cleaning.clean()
 
     def slide(self):
-        cleaner, name = self.editor.cleaner, self.random.choice(list(OPTIONS))
-        cleaner.set_options(replace(cleaner.options, **{name: self.random.choice(OPTIONS[name])}), name)
+        cleaning, name = self.editor.cleaning, self.random.choice(list(OPTIONS))
+        cleaning.set_options(replace(cleaning.options, **{name: self.random.choice(OPTIONS[name])}), name)
 
     def brush(self):
         self.driver.brush(self.random.choice(BRUSHES).lower(), *self.path(), radius=5)
 
     def clear_corrections(self):
-        if self.editor.cleaner.has_corrections:
-            self.editor.cleaner.clear_corrections()
+        if self.editor.cleaning.has_corrections:
+            self.editor.cleaning.clear_corrections()
 
     def straighten(self):
         if any(layer.picture for layer in self.session.document.layers):
             inset = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * 0.96 + self.random.uniform(0, 0.04)
-            self.editor.straightener.straighten(inset * self.session.document.size)
+            self.editor.straightening.straighten(inset * self.session.document.size)
 
     def translate(self):
         translating = self.editor.translating

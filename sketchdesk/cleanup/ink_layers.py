@@ -8,7 +8,7 @@ import shapely
 
 from sketchdesk.cleanup.options import WIDEST_LINE, CleanOptions, stored_options
 from sketchdesk.drawing import shapes
-from sketchdesk.drawing.document import FADED, Cleaning, Document, Layer
+from sketchdesk.drawing.document import FADED, CleaningRecord, Document, Layer
 from sketchdesk.drawing.ink import Mark
 from sketchdesk.drawing.reshaping import THINNEST, thickened
 
@@ -31,7 +31,7 @@ def underdrawing_for(ink: Layer, existing: Layer | None = None) -> Layer:
     assert ink.cleaning
     if existing and existing.cleaning:
         return restyled(existing, replace(existing.cleaning, options=ink.cleaning.options))
-    cleaning = Cleaning(ink.cleaning.source, ink.cleaning.options)
+    cleaning = CleaningRecord(ink.cleaning.source, ink.cleaning.options)
     return Layer("Underdrawing", kind="ink", cleaning=cleaning, underdrawing_of=ink.id)
 
 
@@ -50,7 +50,7 @@ def with_ink(document: Document, ink: Layer, underdrawing: Layer | None = None) 
     return document.without(underdrawing.id)
 
 
-def restyled(layer: Layer, cleaning: Cleaning, found_too: bool = False) -> Layer:
+def restyled(layer: Layer, cleaning: CleaningRecord, found_too: bool = False) -> Layer:
     """The layer with a new `cleaning`. Its adjusted lines keep their paths, and follow a change of line width.
 
     `found_too` is for ink that cannot be cleaned again, whose other lines must be scaled in the same way.
@@ -68,7 +68,7 @@ def restyled(layer: Layer, cleaning: Cleaning, found_too: bool = False) -> Layer
     )
 
 
-def _widths(cleaning: Cleaning, automatic: float) -> Callable[[Mark], float]:
+def _widths(cleaning: CleaningRecord, automatic: float) -> Callable[[Mark], float]:
     """The line width that holds at the middle of a mark."""
     regions = [(shapes.polygon(each.points), each.options) for each in cleaning.corrections if each.kind == "region"]
 

@@ -12,7 +12,7 @@ from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.page_finder import straightened
 from sketchdesk.cleanup.passes.pen_rough import PenRough
 from sketchdesk.cleanup.rough import Rough
-from sketchdesk.drawing.document import Cleaning, Document, Layer
+from sketchdesk.drawing.document import CleaningRecord, Document, Layer
 from sketchdesk.drawing.ink import Ink
 from sketchdesk.errors import CancelToken, SketchDeskError, if_out_of_memory
 from sketchdesk.formats.export import ExportOptions, export
@@ -91,7 +91,7 @@ class CleanRequest:
         document = scan.document()
         with if_out_of_memory(f"{name}: there is not enough memory to clean it"):
             rough = PenRough(scan.strokes) if scan.strokes else Rough(scan.pixels, device=self.device)
-            ink = Layer("Ink", kind="ink", cleaning=Cleaning(document.layers[0].id, asdict(options)))
+            ink = Layer("Ink", kind="ink", cleaning=CleaningRecord(document.layers[0].id, asdict(options)))
             document = with_ink(
                 document, *(cleaned_layer(each, rough, cancel) for each in (ink, underdrawing_for(ink)))
             )

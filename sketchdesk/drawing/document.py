@@ -43,7 +43,7 @@ class Correction:
 
 
 @dataclass(frozen=True, eq=False)
-class Cleaning:
+class CleaningRecord:
     """How an ink layer was made and what the artist did to it, so that it can be made again with other options."""
 
     source: str  # the id of the rough's layer
@@ -64,7 +64,7 @@ class Layer:
     marks: Ink = ()
     kind: LayerKind = "pen"
     picture: Picture | None = None  # of a picture layer
-    cleaning: Cleaning | None = None  # of an ink layer
+    cleaning: CleaningRecord | None = None  # of an ink layer
     underdrawing_of: str | None = None  # the id of the ink layer whose rough's coloured pencil this holds
     draft: bool = False  # shown, but no part of the finished art
     visible: bool = True

@@ -8,7 +8,7 @@ from PIL import Image
 from sketchdesk.cleanup.ink_layers import restyled, underdrawing_for, with_ink
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import Cleaning, Correction, Document, Layer
+from sketchdesk.drawing.document import CleaningRecord, Correction, Document, Layer
 from sketchdesk.drawing.ink import Ink, Mark, Stroke
 from sketchdesk.editor.slow_edits import Edit, SlowEdit
 from sketchdesk.errors import CancelToken
@@ -53,7 +53,7 @@ class InkEdit(SlowEdit):
 
     activity = "Cleaning"
 
-    def planned(self, cleaning: Cleaning | None) -> Cleaning | None:
+    def planned(self, cleaning: CleaningRecord | None) -> CleaningRecord | None:
         """The layer's options and corrections once this is done, which the panel shows meanwhile."""
         return cleaning
 
@@ -85,8 +85,10 @@ class FirstClean(InkEdit):
     area: Array | None = None
     only: frozenset[Mark] | None = None
 
-    def planned(self, cleaning: Cleaning | None) -> Cleaning:
-        return _with_options(Cleaning(self.rough_id, asdict(self.options), whole_page=False), self.options, self.area)
+    def planned(self, cleaning: CleaningRecord | None) -> CleaningRecord:
+        return _with_options(
+            CleaningRecord(self.rough_id, asdict(self.options), whole_page=False), self.options, self.area
+        )
 
     def obstacle(self, document: Document) -> str:
         rough = document.find(self.rough_id)
@@ -125,7 +127,7 @@ class CleanAgain(InkEdit):
     clears_corrections: bool = False
     spreads: bool = True  # otherwise ink that is only in some areas stays in them
 
-    def planned(self, cleaning: Cleaning | None) -> Cleaning | None:
+    def planned(self, cleaning: CleaningRecord | None) -> CleaningRecord | None:
         if cleaning and self.clears_corrections:
             erasures = tuple(each for each in cleaning.corrections if each.kind == "erase")
             cleaning = replace(cleaning, corrections=erasures, whole_page=True)
@@ -182,7 +184,7 @@ class Brush(InkEdit):
 
     correction: Correction
 
-    def planned(self, cleaning: Cleaning | None) -> Cleaning | None:
+    def planned(self, cleaning: CleaningRecord | None) -> CleaningRecord | None:
         return cleaning and replace(cleaning, corrections=(*cleaning.corrections, self.correction))
 
     def obstacle(self, document: Document) -> str:
@@ -199,7 +201,7 @@ class Brush(InkEdit):
         return lambda now: now.with_layer(_filled(now, brushed))
 
 
-def _with_options(cleaning: Cleaning, options: CleanOptions, area: Array | None) -> Cleaning:
+def _with_options(cleaning: CleaningRecord, options: CleanOptions, area: Array | None) -> CleaningRecord:
     if area is None:
         return replace(cleaning, options=asdict(options), whole_page=True)
     others = (each for each in cleaning.corrections if each.points is not area)

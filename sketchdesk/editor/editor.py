@@ -1,6 +1,6 @@
 """Puts the editor's parts together."""
 
-from sketchdesk.editor.cleaner import Cleaner
+from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.jobs import Threading
 from sketchdesk.editor.opening import Opening
@@ -8,7 +8,7 @@ from sketchdesk.editor.prompts import Prompts
 from sketchdesk.editor.recovery import Recovery
 from sketchdesk.editor.saving import Saving
 from sketchdesk.editor.session import Session
-from sketchdesk.editor.straightening import Straightener
+from sketchdesk.editor.straightening import Straightening
 from sketchdesk.editor.translating import Translating
 
 
@@ -21,10 +21,10 @@ class Editor:
         writing = session.job_queue()
         self.recovery = Recovery(session, writing)
         self.saving = Saving(session, prompts, self.recovery, writing)
-        self.cleaner = Cleaner(session)
-        self.opening = Opening(session, prompts, self.saving, self.recovery, self.cleaner)
-        self.straightener = Straightener(session, self.cleaner)
-        self.translating = Translating(session, self.cleaner)
+        self.cleaning = Cleaning(session)
+        self.opening = Opening(session, prompts, self.saving, self.recovery, self.cleaning)
+        self.straightening = Straightening(session, self.cleaning)
+        self.translating = Translating(session, self.cleaning)
 
     def close(self) -> None:
         """Drops unsaved work. `Saving.when_safe` makes sure first that the user wants that."""

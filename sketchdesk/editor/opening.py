@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sketchdesk.cleanup.scale import resized
 from sketchdesk.drawing.document import Document, Layer, Picture, new_id
-from sketchdesk.editor.cleaner import Cleaner
+from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.jobs import Callback, CancelPolicy
 from sketchdesk.editor.notices import Notice
 from sketchdesk.editor.prompts import Prompts
@@ -57,11 +57,11 @@ class _Read:
 
 class Opening:
     def __init__(
-        self, session: Session, prompts: Prompts, saving: Saving, recovery: Recovery, cleaner: Cleaner
+        self, session: Session, prompts: Prompts, saving: Saving, recovery: Recovery, cleaning: Cleaning
     ) -> None:
         self.queue = session.job_queue(CancelPolicy.BUTTON_OR_ESCAPE)
         self._session, self._prompts, self._saving = session, prompts, saving
-        self._recovery, self._cleaner = recovery, cleaner
+        self._recovery, self._cleaning = recovery, cleaning
 
     def new(self, page: Document) -> None:
         self._saving.when_safe(lambda: self._session.open(replace(page, layers=(Layer("Pen"),)), "Untitled"))
@@ -94,7 +94,7 @@ class Opening:
             if remember:
                 self._session.settings.remember(path)
             if found.is_scan:
-                self._cleaner.clean()
+                self._cleaning.clean()
             elif found.opened.notice:
                 self._session.warn(found.opened.notice)
 
@@ -119,7 +119,7 @@ class Opening:
 
         def start(scan: Scan) -> None:
             self._session.open(scan.document(), name, saved=False)
-            self._cleaner.clean()
+            self._cleaning.clean()
 
         if any(layer.picture or layer.marks for layer in self._session.document.layers):
             self._add_picture(read, name)
@@ -162,4 +162,4 @@ class Opening:
     def _add_picture(self, read: Callable[[], Scan], name: str) -> None:
         layer_id = new_id()
         edit = AddPicture(label="Import", activates=layer_id, name=name, read=read)
-        self._session.submit(edit, lambda: self._cleaner.clean_layer(layer_id))
+        self._session.submit(edit, lambda: self._cleaning.clean_layer(layer_id))

@@ -10,7 +10,7 @@ from sketchdesk.cleanup.page_finder import find_corners, straightened, straighte
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Layer, Picture
 from sketchdesk.drawing.warping import warped
-from sketchdesk.editor.cleaner import Cleaner
+from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.jobs import CancelPolicy
 from sketchdesk.editor.session import Session
 from sketchdesk.editor.slow_edits import Edit, SlowEdit
@@ -53,9 +53,9 @@ class Straighten(SlowEdit):
         return lambda _: straight
 
 
-class Straightener:
-    def __init__(self, session: Session, cleaner: Cleaner) -> None:
-        self._session, self._cleaner = session, cleaner
+class Straightening:
+    def __init__(self, session: Session, cleaning: Cleaning) -> None:
+        self._session, self._cleaning = session, cleaning
         self._queue = session.job_queue(CancelPolicy.BUTTON_OR_ESCAPE)
         session.closing.connect(self._queue.cancel)
 
@@ -80,7 +80,7 @@ class Straightener:
             photos = [layer for layer in reversed(session.document.layers) if layer.picture]
             inked = [layer for layer in photos if session.document.inks_of(layer.id)]
             for photo in (inked or [layer for layer in photos if layer.visible])[:1]:
-                self._cleaner.clean_layer(photo.id, gesture, "Straighten")
+                self._cleaning.clean_layer(photo.id, gesture, "Straighten")
 
         edit = Straighten(label="Straighten", gesture=gesture, corners=corners.copy(), page=session.document.size)
         session.submit(edit, clean_photo)

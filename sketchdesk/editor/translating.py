@@ -9,7 +9,7 @@ from sketchdesk.drawing.ink import Ink, Stroke
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.drawing.pen import PenStyle
 from sketchdesk.drawing.playback import Playback
-from sketchdesk.editor.cleaner import Cleaner
+from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.jobs import CancelPolicy
 from sketchdesk.editor.session import Session
@@ -66,7 +66,7 @@ class ApplyTranslation(SlowEdit):
 
 
 class Translating:
-    def __init__(self, session: Session, cleaner: Cleaner) -> None:
+    def __init__(self, session: Session, cleaning: Cleaning) -> None:
         self.shown = Event[[float]]()  # a new preview, and the time to play it from
         self.guessed = Event[[list[str]]]()
         self.queue = session.job_queue(CancelPolicy.BUTTON_OR_ESCAPE)
@@ -74,7 +74,7 @@ class Translating:
         self.is_live, self.is_watching = True, False
         self.preview: Preview | None = None
         self.chosen = 0
-        self._session, self._cleaner = session, cleaner
+        self._session, self._cleaning = session, cleaning
         self._seen: Ink = ()
         self._applying: str | None = None  # the id of the layer that a result is about to become
         session.opened.connect(self._forget)
@@ -139,7 +139,7 @@ class Translating:
     def _source(self) -> tuple[Layer | None, Ink]:
         """The selection, the active layer, or the ink that was traced from an active scan."""
         layer = self._session.layer
-        layer = self._cleaner.ink_layer if layer and layer.kind == "picture" else layer
+        layer = self._cleaning.ink_layer if layer and layer.kind == "picture" else layer
         return layer, self._session.selection.marks or (layer.marks if layer else ())
 
     def _drawing_changed(self) -> None:

@@ -7,7 +7,7 @@ import safetensors.numpy
 from safetensors import SafetensorError
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import Cleaning, Correction, CorrectionKind
+from sketchdesk.drawing.document import CleaningRecord, Correction, CorrectionKind
 from sketchdesk.drawing.ink import Ink, Mark, Sample, Solid, Stroke
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.formats.limits import FARTHEST, check_mark_count
@@ -59,7 +59,7 @@ def decode_marks(data: bytes) -> Ink:
     return tuple(marks)
 
 
-def encode_cleaning(cleaning: Cleaning, marks: Ink) -> tuple[dict[str, Any], Ink]:
+def encode_cleaning(cleaning: CleaningRecord, marks: Ink) -> tuple[dict[str, Any], Ink]:
     """The JSON, and the marks of all the erasures, which are stored as a layer's are."""
     for each in cleaning.corrections:
         _check_range(np.append(each.points, each.radius))
@@ -76,7 +76,7 @@ def encode_cleaning(cleaning: Cleaning, marks: Ink) -> tuple[dict[str, Any], Ink
     return stored, tuple(mark for each in cleaning.corrections for mark in each.marks)
 
 
-def decode_cleaning(stored: dict[str, Any], marks: Ink, erased: Ink) -> Cleaning:
+def decode_cleaning(stored: dict[str, Any], marks: Ink, erased: Ink) -> CleaningRecord:
     """Version 1 has no erasures, width or authors."""
     corrections, used = [], 0
     for each in stored["corrections"]:
@@ -91,7 +91,7 @@ def decode_cleaning(stored: dict[str, Any], marks: Ink, erased: Ink) -> Cleaning
         corrections.append(Correction(each["kind"], points, radius, dict(each["options"]), erased[used : used + count]))
         used += count
     width = stored.get("automatic_width")
-    return Cleaning(
+    return CleaningRecord(
         str(stored["source"]),
         dict(stored["options"]),
         tuple(corrections),

@@ -98,7 +98,7 @@ def measure(pages, peer):
     prepare_process()
     window = Window(FEATURES)
     window.show()
-    window.editor.cleaner.warm_up()
+    window.editor.cleaning.warm_up()
     watch = Watch(Artist(window))
     watch.artist.wait()
     for part in (_cleaning, _crowded_page, _translating, _training):

@@ -51,7 +51,7 @@ def two_lines(blank):
 
 @pytest.mark.parametrize("ink_is_shown", [True, False])
 def test_strokes_added_to_a_rough_after_clean_are_exported(two_lines, ink_is_shown):
-    two_lines.cleaner.clean()
+    two_lines.cleaning.clean()
     layers.set_visible(two_lines.finish().session, two_lines.layer("Ink"), ink_is_shown)
     two_lines.session.activate(two_lines.layer("Pen").id)
     two_lines.draw((50, 300), (350, 300), size=5)
@@ -60,7 +60,7 @@ def test_strokes_added_to_a_rough_after_clean_are_exported(two_lines, ink_is_sho
 
 def test_clean_selection_leaves_the_other_strokes_black(two_lines):
     two_lines.select(20, 80, 380, 120)
-    two_lines.cleaner.clean()
+    two_lines.cleaning.clean()
     assert exported(two_lines, (200, 100), (200, 200)) == [0, 0]
     assert [(layer.name, len(layer.marks), layer.opacity) for layer in two_lines.document.layers] == [
         ("Pen", 1, 1),
@@ -70,7 +70,7 @@ def test_clean_selection_leaves_the_other_strokes_black(two_lines):
 
 
 def test_deleting_the_ink_gives_the_rough_back(two_lines):
-    two_lines.cleaner.clean()
+    two_lines.cleaning.clean()
     layers.delete(two_lines.finish().session)
     assert exported(two_lines, (200, 100)) == [0] and two_lines.layer("Pen").opacity == 1
 
@@ -78,7 +78,7 @@ def test_deleting_the_ink_gives_the_rough_back(two_lines):
 def test_a_translation_of_ink_is_exported_without_the_rough(blank):
     for path in BUCKET:
         blank.draw(*path)
-    blank.cleaner.clean()
+    blank.cleaning.clean()
     translating = blank.finish().editor.translating
     translating.word = "mug"
     translating.translate()

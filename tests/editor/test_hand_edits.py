@@ -65,11 +65,11 @@ def with_another_model(editor):
         lambda editor: editor.slide(simplify=0.8),
         lambda editor: editor.slide(gaps=1),
         lambda editor: editor.slide(specks=1, weight="uniform", hatching=True),
-        lambda editor: editor.cleaner.clean(),
+        lambda editor: editor.cleaning.clean(),
         lambda editor: editor.brush("keep", *FAINT),
         lambda editor: editor.brush("remove", (50, 370), (350, 370)),
         lambda editor: editor.brush("connect", (200, 180), (200, 200)),
-        lambda editor: editor.cleaner.clear_corrections(),
+        lambda editor: editor.cleaning.clear_corrections(),
         on_a_patch,
         with_another_model,
     ],
@@ -90,7 +90,7 @@ def test_hand_edits_stay_through_reopening(edited, start, tmp_path):
 def test_hand_edits_and_corrections_stay_through_straightening(edited):
     edited.brush("remove", *STRAY)
     before = edited.finish().document
-    edited.editor.straightener.straighten(np.array([(10, 10), (390, 10), (390, 390), (10, 390)], float))
+    edited.editor.straightening.straighten(np.array([(10, 10), (390, 10), (390, 390), (10, 390)], float))
     edited.finish().slide(gaps=0.1).finish()
     check_edits(edited, lambda x, y: (x - 11.5, y - 11.5))
     assert not at(edited.marks, 188, 150)
@@ -104,13 +104,13 @@ def test_a_scaled_openraster_export_scales_its_corrections(edited, start, tmp_pa
     edited.slide(line_width=3).export(tmp_path / "twice.ora", scale=2).finish()
     twice = start().open(tmp_path / "twice.ora").slide(gaps=0.1).finish()
     check_edits(twice, lambda x, y: (2 * x, 2 * y))
-    assert not at(twice.marks, 400, 320) and twice.cleaner.options.line_width == 6
+    assert not at(twice.marks, 400, 320) and twice.cleaning.options.line_width == 6
 
 
 def test_line_width_restyles_the_ink_in_place(edited):
     places = [(200, 80), (60, 120), (290, 260), (200, 370)]  # the cleaner's, erased in part, bent, drawn
     before, (bent_line,) = [width_at(edited.marks, *each) for each in places], at(edited.marks, 290, 260)
-    check_edits(edited.slide(line_width=3 * edited.cleaner.automatic_width).finish())
+    check_edits(edited.slide(line_width=3 * edited.cleaning.automatic_width).finish())
     assert np.divide([width_at(edited.marks, *each) for each in places], before) == pytest.approx([3, 3, 3, 1], 0.05)
     assert np.array_equal(at(edited.marks, 290, 260)[0].controls[:, :2], bent_line.controls[:, :2])
     edited.slide(line_width=None).finish()
@@ -121,7 +121,7 @@ def test_line_width_works_without_the_rough(cleaned):
     cleaned.session.activate(cleaned.layer("Rough").id)
     layers.delete(cleaned.session)
     before = width_at(cleaned.marks, 80, 120)
-    cleaned.slide(line_width=2 * cleaned.cleaner.automatic_width).finish()
+    cleaned.slide(line_width=2 * cleaned.cleaning.automatic_width).finish()
     assert width_at(cleaned.marks, 80, 120) == pytest.approx(2 * before)
     assert "has been deleted" in cleaned.slide(simplify=0.9).finish().warning
 
@@ -163,21 +163,21 @@ def overdraw(editor, y):
 @pytest.mark.parametrize("active", ["Ink", "Pen"])
 def test_draw_clean_draw_clean(blank, active):
     overdraw(blank, 100)
-    blank.cleaner.clean()
+    blank.cleaning.clean()
     blank.finish().session.activate(blank.layer(active).id)
     overdraw(blank, 200)
     assert len(blank.slide(gaps=0.5).finish().layer("Ink").marks) == 4
-    blank.cleaner.clean()
+    blank.cleaning.clean()
     assert blank.finish().names == ["Pen", "Ink"]
     assert [len(layer.marks) for layer in blank.document.layers] == [6, 2]
 
 
 def test_a_line_drawn_again_where_it_was_erased_is_cleaned_and_kept(blank):
     overdraw(blank, 100)
-    blank.cleaner.clean()
+    blank.cleaning.clean()
     blank.finish().erase((200, 100), mode="whole")
     overdraw(blank, 105)
-    blank.cleaner.clean()
+    blank.cleaning.clean()
     (line,) = blank.finish().slide(simplify=0.7).finish().marks
     assert probe(line).points[:, 1].mean() == pytest.approx(105, abs=1)
 
@@ -187,20 +187,20 @@ def test_a_slider_never_inks_a_layer(cleaned):
     cleaned.draw((50, 370), (350, 370))
     before = cleaned.document
     assert cleaned.slide(simplify=0.9).finish().document is before
-    cleaned.cleaner.clean()
+    cleaned.cleaning.clean()
     assert cleaned.finish().layer("Ink 2").cleaning.options["simplify"] == 0.9
 
 
 def test_an_automatic_width_is_stored_and_no_width_leaks(cleaned, start, page, tmp_path):
-    automatic = cleaned.cleaner.automatic_width
+    automatic = cleaned.cleaning.automatic_width
     assert automatic == pytest.approx(width_at(cleaned.marks, 80, 120), 0.2)
     cleaned.slide(line_width=9).slide(line_width=None).save(tmp_path / "work.ora").finish()
-    reopened = start().open(tmp_path / "work.ora").cleaner
+    reopened = start().open(tmp_path / "work.ora").cleaning
     assert (reopened.options.line_width, reopened.automatic_width) == (None, automatic)
 
     cleaned.slide(line_width=9, specks=0.7).finish().slide(gaps=0.9).finish().session.undo()
     cleaned.answers = ["Discard"]
-    options = cleaned.open(page).cleaner.options
+    options = cleaned.open(page).cleaning.options
     assert (options.line_width, options.specks, options.gaps) == (None, 0.7, 0.3)
 
 
@@ -208,7 +208,7 @@ def test_renaming_the_model_in_use_does_not_break_cleaning(cleaned):
     with_another_model(cleaned)
     cleaned.finish()
     shelf.rename_model(shelf.rename_model("ink 2", "first"), "second")
-    assert cleaned.cleaner.options.model == "second"
+    assert cleaned.cleaning.options.model == "second"
     cleaned.brush("keep", *FAINT)
     assert at(cleaned.finish().marks, 200, 310) and not cleaned.slide(gaps=0.1).finish().warning
 
@@ -252,18 +252,18 @@ def test_all_that_the_eraser_swept_stays_bare(cleaned):
     assert cleaned.document is before
     for path in (((100, 120), (100, 160)), ((100, 160), (250, 160))):
         cleaned.erase(*path, gesture="drag")
-    cleaned.cleaner.clear_corrections()
+    cleaned.cleaning.clear_corrections()
     assert at(cleaned.finish().marks, 200, 80) and not at(cleaned.marks, 200, 160)
 
 
 def test_a_slider_does_not_ink_the_rest_of_a_page_that_was_cleaned_in_part(cleaned):
     layers.delete(cleaned.session)
     cleaned.select(20, 200, 380, 240)
-    cleaned.cleaner.clean()
+    cleaned.cleaning.clean()
     cleaned.finish().session.escape()
     assert width_at(cleaned.slide(line_width=8).finish().marks, 100, 220) == pytest.approx(8, 0.1)
     assert not at(cleaned.marks, 100, 120)
-    cleaned.cleaner.clean()
+    cleaned.cleaning.clean()
     assert at(cleaned.finish().marks, 100, 120)
 
 

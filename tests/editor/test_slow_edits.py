@@ -41,7 +41,7 @@ def test_undo_of_a_later_stroke_leaves_the_pending_correction(cleaned):
 def test_a_sliders_drag_is_one_step_even_while_its_end_is_pending(cleaned):
     before = cleaned.document
     cleaned.slide("drag", line_width=4).finish().slide("drag", line_width=5).slide("drag", line_width=6)
-    assert len(list(cleaned.session.pending)) == 1 and cleaned.cleaner.options.line_width == 6
+    assert len(list(cleaned.session.pending)) == 1 and cleaned.cleaning.options.line_width == 6
     cleaned.session.undo()
     assert cleaned.finish().document is before
 
@@ -78,11 +78,11 @@ def test_sliders_and_brushes_wait_for_the_first_clean(start, page):
     editor.results.popleft()()
     editor.slide(line_width=5).brush("remove", *STRAY)
     assert editor.finish().names == ["Rough", "Ink"] and not is_inked(editor.marks, 200, 160)
-    assert editor.cleaner.options.line_width == 5
+    assert editor.cleaning.options.line_width == 5
 
 
 def test_what_is_done_during_straightening_moves_with_the_page(cleaned):
-    cleaned.editor.straightener.straighten(np.array([(50, 50), (390, 50), (390, 390), (50, 390)], float))
+    cleaned.editor.straightening.straighten(np.array([(50, 50), (390, 50), (390, 390), (50, 390)], float))
     cleaned.work()
     cleaned.draw((100, 370), (350, 370))
     cleaned.brush("remove", *STRAY)
@@ -130,6 +130,6 @@ def test_a_banner_goes_with_its_cause(cleaned, start, tmp_path):
 
     editor = start().blank()
     editor.draw((200, 200), size=2)
-    editor.slide(specks=1).cleaner.clean()
+    editor.slide(specks=1).cleaning.clean()
     assert "looks blank" in editor.finish().warning
     assert not editor.slide(specks=0).finish().warning

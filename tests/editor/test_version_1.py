@@ -50,7 +50,7 @@ def test_ink_that_was_edited_stays_as_it_is(start):
     assert is_inked(editor.finish().marks, 120, 120)
     layers.set_visible(editor.session, editor.session.layer, False)
     editor.session.activate(editor.layer("Rough").id)
-    editor.cleaner.clean()
+    editor.cleaning.clean()
     assert is_inked(editor.finish().layer("Ink 4").marks, 120, 80) and not editor.warning
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from helpers import plain, stroke
-from sketchdesk.drawing.document import Cleaning, Correction, Document, Layer, Picture
+from sketchdesk.drawing.document import CleaningRecord, Correction, Document, Layer, Picture
 from sketchdesk.drawing.ink import Solid
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats.openraster import RECORD, read_document, write_document
@@ -52,7 +52,7 @@ def full_document():
                 'Ink <"線">',
                 ink,
                 "ink",
-                cleaning=Cleaning("rough", {"gaps": 0.7}, corrections, False, 3, adjusted=frozenset(ink)),
+                cleaning=CleaningRecord("rough", {"gaps": 0.7}, corrections, False, 3, adjusted=frozenset(ink)),
                 id="ink",
             ),
             Layer("Pen", (pen,), visible=False, id="pen"),

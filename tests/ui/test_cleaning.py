@@ -245,4 +245,4 @@ def test_an_automatic_width_shows_as_such_and_a_batch_gives_the_width_shown(clea
     assert not panel.automatic_width.isChecked() and panel.sliders["line_width"].value == 12.6
     assert widths() == pytest.approx([12.6] * 2, rel=0.1)
     panel.automatic_width.click()
-    assert widths() == pytest.approx([automatic] * 2, rel=0.1) and cleaned.editor.cleaner.options.line_width is None
+    assert widths() == pytest.approx([automatic] * 2, rel=0.1) and cleaned.editor.cleaning.options.line_width is None

@@ -71,14 +71,14 @@ def click(widget):
 )
 def test_space_and_the_arrows_move_the_view_after_a_click_on_a_panel(artist, touch):
     touch(artist)
-    state, view = (artist.editor.cleaner.options, artist.session.settings.pen), artist.canvas.view
+    state, view = (artist.editor.cleaning.options, artist.session.settings.pen), artist.canvas.view
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Left)
     assert artist.canvas.view.shift == view.shift + 60
     QTest.keyPress(QApplication.focusWidget(), Qt.Key.Key_Space)
     artist.drag([(500, 500), (520, 500)])
     QTest.keyRelease(QApplication.focusWidget(), Qt.Key.Key_Space)
     assert not artist.marks and artist.canvas.view.shift.real > view.shift.real + 60
-    assert (artist.editor.cleaner.options, artist.session.settings.pen) == state
+    assert (artist.editor.cleaning.options, artist.session.settings.pen) == state
 
 
 def test_space_pans_while_a_slider_has_the_keyboard(artist):

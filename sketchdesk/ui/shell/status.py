@@ -32,7 +32,7 @@ class Status(QStatusBar):
             self.addPermanentWidget(widget)
 
         self.cancel.clicked.connect(self._cancel_work)
-        editor.cleaner.devices_found.connect(self.list_devices)
+        editor.cleaning.devices_found.connect(self.list_devices)
         self.device.currentIndexChanged.connect(self._device_chosen)
         self._session.status_message.connect(lambda remark: self.showMessage(remark, REMARK_LASTS))
         self._session.work_changed.connect(self._show_work)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QFormLayout, QLis
 
 from sketchdesk.cleanup import batch
 from sketchdesk.cleanup.presets import saved_presets
-from sketchdesk.editor.cleaner import Cleaner
+from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.jobs import CancelPolicy
 from sketchdesk.editor.session import Session
 from sketchdesk.errors import CancelToken, SketchDeskError
@@ -18,11 +18,11 @@ from sketchdesk.ui.widgets.export_fields import ExportFields
 
 
 class BatchDialog(QDialog):
-    def __init__(self, session: Session, cleaner: Cleaner, parent: QWidget) -> None:
+    def __init__(self, session: Session, cleaning: Cleaning, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Clean Many Pages")
         self.setMinimumWidth(560)
-        self._session, self._cleaner, self._queue = session, cleaner, session.job_queue(CancelPolicy.BUTTON)
+        self._session, self._cleaning, self._queue = session, cleaning, session.job_queue(CancelPolicy.BUTTON)
         self._inputs: list[Path] = []
         self._finished: list[batch.Task] = []
         self.chosen, self.output, self.preset = (
@@ -95,7 +95,7 @@ class BatchDialog(QDialog):
             self.overwrite.isChecked(),
             self.straighten.isChecked(),
         )
-        options, device = self._presets.get(self.preset.value, self._cleaner.options), self._session.settings.device
+        options, device = self._presets.get(self.preset.value, self._cleaning.options), self._session.settings.device
         kind, export_options = self.fields.chosen()
         assert output
 

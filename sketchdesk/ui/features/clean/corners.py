@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from sketchdesk.drawing.arrays import Array, as_complex
 from sketchdesk.drawing.ink import move
-from sketchdesk.editor.straightening import Straightener
+from sketchdesk.editor.straightening import Straightening
 from sketchdesk.ui.canvas.base_tool import GRAB, BaseTool, draw_handle
 from sketchdesk.ui.canvas.canvas import Canvas
 from sketchdesk.ui.canvas.pointer import Touch
@@ -17,18 +17,18 @@ from sketchdesk.ui.widgets.theme import ACCENT
 
 
 class Corners(BaseTool):
-    def __init__(self, canvas: Canvas, straightener: Straightener, leave: Callable[[], object]) -> None:
+    def __init__(self, canvas: Canvas, straightening: Straightening, leave: Callable[[], object]) -> None:
         super().__init__(canvas)
         self.points = np.zeros((0, 2))  # none until they have been looked for
-        self._straightener, self._leave = straightener, leave
+        self._straightening, self._leave = straightening, leave
 
     def find_page(self) -> None:
         self._show(np.zeros((0, 2)))
-        self._straightener.find_page(self._show)
+        self._straightening.find_page(self._show)
 
     def apply(self) -> None:
         if len(self.points):
-            self._straightener.straighten(self.points)
+            self._straightening.straighten(self.points)
             self._leave()
 
     def escape(self) -> bool:

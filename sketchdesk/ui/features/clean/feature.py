@@ -22,13 +22,13 @@ BRUSHES: dict[BrushKind, tuple[str, str, str, str]] = {  # text, key, icon and t
 
 class Clean:
     def __init__(self, bench: Workbench) -> None:
-        self._bench, cleaner = bench, bench.editor.cleaner
+        self._bench, cleaning = bench, bench.editor.cleaning
         self.wipe = wipe = Wipe(bench.canvas)
-        self.corners = Corners(bench.canvas, bench.editor.straightener, lambda: bench.use_tool("hand"))
+        self.corners = Corners(bench.canvas, bench.editor.straightening, lambda: bench.use_tool("hand"))
         # fmt: off
         bench.add_section(
             "Clean",
-            Action("clean", "&Clean", cleaner.clean, "Ctrl+Return", "auto-fix",
+            Action("clean", "&Clean", cleaning.clean, "Ctrl+Return", "auto-fix",
                    "Turn the active scan or pen layer into ink"),
             Action("compare", "C&ompare", wipe.toggle, "C", "compare", "Wipe between before and after",
                    checked=lambda: wipe.is_on),
@@ -36,8 +36,8 @@ class Clean:
         bench.add_section(
             "Clean",
             *self._brushes(),
-            Action("clear_corrections", "C&lear Corrections", cleaner.clear_corrections,
-                   enabled=lambda: cleaner.has_corrections),
+            Action("clear_corrections", "C&lear Corrections", cleaning.clear_corrections,
+                   enabled=lambda: cleaning.has_corrections),
         )
         bench.add_section(
             "Clean",
@@ -46,14 +46,14 @@ class Clean:
                    enabled=always),
         )
         # fmt: on
-        bench.tabs["Clean"] = self.panel = CleanPanel(bench.session, cleaner, bench.actions)
+        bench.tabs["Clean"] = self.panel = CleanPanel(bench.session, cleaning, bench.actions)
         bench.editor.models_changed.connect(self.panel.list_models)
         bench.pages_offered.connect(lambda paths: self.batch.offer(paths))
-        bench.started.connect(lambda: QTimer.singleShot(WARM_UP_DELAY, bench.window, lambda: cleaner.warm_up()))
+        bench.started.connect(lambda: QTimer.singleShot(WARM_UP_DELAY, bench.window, lambda: cleaning.warm_up()))
 
     @cached_property
     def batch(self) -> BatchDialog:
-        return BatchDialog(self._bench.session, self._bench.editor.cleaner, self._bench.window)
+        return BatchDialog(self._bench.session, self._bench.editor.cleaning, self._bench.window)
 
     def _brushes(self) -> list[Action]:
         bench, tip = self._bench, hint("")
@@ -62,7 +62,7 @@ class Clean:
         bench.tool_chosen.connect(lambda name: tip.setText(bench.entries[name].tip if name in BRUSHES else ""))
         return [
             bench.add_tool(
-                kind, *words, ToolEntry(Brush(bench.canvas, kind, bench.editor.cleaner.correct), options, size)
+                kind, *words, ToolEntry(Brush(bench.canvas, kind, bench.editor.cleaning.correct), options, size)
             )
             for kind, words in BRUSHES.items()
         ]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QInputDialog, QMenu, QSizePolicy, QTo
 
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.presets import save_preset, saved_presets
-from sketchdesk.editor.cleaner import Cleaner
+from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.session import Session
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.registry import models_for
@@ -19,9 +19,9 @@ from sketchdesk.ui.widgets.controls import Choice, Slider, action_button, button
 
 
 class CleanPanel(QWidget):
-    def __init__(self, session: Session, cleaner: Cleaner, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, session: Session, cleaning: Cleaning, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._session, self._cleaner = session, cleaner
+        self._session, self._cleaning = session, cleaning
         self.sliders = {
             "simplify": Slider("From keeping every line to keeping only the main ones"),
             "line_width": Slider("The width of a usual line", 0.5, 50),
@@ -80,15 +80,15 @@ class CleanPanel(QWidget):
         self._show_options()
 
     def _set(self, name: str, value: Any, gesture: object) -> None:
-        self._cleaner.set_options(replace(self._cleaner.options, **{name: value}), gesture)
+        self._cleaning.set_options(replace(self._cleaning.options, **{name: value}), gesture)
 
     def _set_automatic_width(self, is_automatic: bool) -> None:
-        self._set("line_width", None if is_automatic else max(round(self._cleaner.automatic_width, 1), 0.1), None)
+        self._set("line_width", None if is_automatic else max(round(self._cleaning.automatic_width, 1), 0.1), None)
 
     def _show_options(self) -> None:
-        options = self._cleaner.options
+        options = self._cleaning.options
         for name, slider in self.sliders.items():
-            slider.value = self._cleaner.automatic_width if getattr(options, name) is None else getattr(options, name)
+            slider.value = self._cleaning.automatic_width if getattr(options, name) is None else getattr(options, name)
         if self.choices["model"].findData(options.model) < 0:
             self.choices["model"].addItem(options.model, options.model)
         for name, choice in self.choices.items():
@@ -96,7 +96,7 @@ class CleanPanel(QWidget):
         self.automatic_width.setChecked(options.line_width is None)
         self.hatching.setChecked(options.hatching)
         selection = self._session.selection
-        is_part = selection.area is not None or (selection.marks and not self._cleaner.cleaning)
+        is_part = selection.area is not None or (selection.marks and not self._cleaning.record)
         self.clean.setText("Clean Selection" if is_part else "Clean")
         self.setEnabled(self._session.has_page)
 
@@ -117,12 +117,12 @@ class CleanPanel(QWidget):
                 deleting.addAction(name.replace("&", "&&"), partial(self._store, name, None))
 
     def _use(self, options: CleanOptions) -> None:
-        self._cleaner.set_options(options)
+        self._cleaning.set_options(options)
 
     def _save(self) -> None:
         name, accepted = QInputDialog.getText(self, "Save Preset", "Name:")
         if accepted and name.strip():
-            self._store(name.strip(), self._cleaner.options)
+            self._store(name.strip(), self._cleaning.options)
 
     def _store(self, name: str, options: CleanOptions | None) -> None:
         try:

@@ -10,7 +10,7 @@ import numpy as np
 from sketchdesk.cleanup.ink_layers import USUAL_WIDTH, automatic_width, options_of
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.drawing import shapes
-from sketchdesk.drawing.document import Cleaning, Correction, Layer, new_id
+from sketchdesk.drawing.document import CleaningRecord, Correction, Layer, new_id
 from sketchdesk.drawing.ink import Solid
 from sketchdesk.editor.clean_edits import Brush, CleanAgain, FirstClean, InkEdit, RoughCache
 from sketchdesk.editor.events import Event
@@ -25,7 +25,7 @@ ALL_EDITED = (
 RESTYLING = "Line Width"
 
 
-class Cleaner:
+class Cleaning:
     def __init__(self, session: Session) -> None:
         self.inked = Event[[Layer]]()  # an ink layer that was made, or made again
         self.devices_found = Event[[dict[str, str]]]()
@@ -41,13 +41,13 @@ class Cleaner:
         return self._session.document.find(self._ink_id)
 
     @property
-    def cleaning(self) -> Cleaning | None:
-        """That of `ink_layer`, as it will be when the edits that are pending are done."""
+    def record(self) -> CleaningRecord | None:
+        """The record of `ink_layer`, as it will be when the edits that are pending are done."""
         ink_id, layer = self._ink_id, self.ink_layer
-        cleaning = layer.cleaning if layer else None
+        record = layer.cleaning if layer else None
         for edit in self._pending():
-            cleaning = edit.planned(cleaning) if edit.ink_id == ink_id else cleaning
-        return cleaning
+            record = edit.planned(record) if edit.ink_id == ink_id else record
+        return record
 
     @property
     def options(self) -> CleanOptions:
@@ -60,7 +60,7 @@ class Cleaner:
 
     @property
     def has_corrections(self) -> bool:
-        return bool((cleaning := self.cleaning) and any(each.kind != "erase" for each in cleaning.corrections))
+        return bool((record := self.record) and any(each.kind != "erase" for each in record.corrections))
 
     def warm_up(self) -> None:
         """Loads torch while the artist is still choosing a file."""
@@ -79,7 +79,7 @@ class Cleaner:
     def clean(self) -> None:
         """The selection if there is one, and otherwise the page, with any strokes drawn since it was last cleaned."""
         session, selection, ink = self._session, self._session.selection, self.ink_layer
-        if not self.cleaning:
+        if not self.record:
             self._clean_rough(self._rough(), selection)
         elif self._has_rough():
             drawn = ink.cleaning.drawn if ink and ink.cleaning else frozenset()
@@ -99,7 +99,7 @@ class Cleaner:
     def set_options(self, options: CleanOptions, gesture: object = None) -> None:
         """For the selected area if there is one. They change ink that there is, and never make any."""
         session, area = self._session, self._session.selection.area
-        if not self.cleaning:
+        if not self.record:
             self._chosen = options
             session.status_message.emit("Press Clean to ink the active layer with these options.")
             session.changed.emit()
@@ -156,9 +156,9 @@ class Cleaner:
         return (each.edit for each in self._session.pending if isinstance(each.edit, InkEdit))
 
     def _options_in(self, selection: Selection) -> CleanOptions:
-        if not (cleaning := self.cleaning):
+        if not (record := self.record):
             return self._for_next()
-        return self._read(next((each for each in cleaning.corrections if each.points is selection.area), cleaning))
+        return self._read(next((each for each in record.corrections if each.points is selection.area), record))
 
     def _for_next(self) -> CleanOptions:
         """New ink matches the topmost that there is, unless other options have been chosen for it."""
@@ -166,7 +166,7 @@ class Cleaner:
         options = self._chosen or (self._read(top) if top else self._carried)
         return replace(options, model=current_name(options.model))
 
-    def _read(self, record: Cleaning | Correction) -> CleanOptions:
+    def _read(self, record: CleaningRecord | Correction) -> CleanOptions:
         try:
             options = options_of(record.options)
         except SketchDeskError:  # a damaged document
@@ -174,7 +174,7 @@ class Cleaner:
         return replace(options, model=current_name(options.model))
 
     def _has_rough(self) -> bool:
-        return bool((cleaning := self.cleaning) and self._session.document.find(cleaning.source))
+        return bool((record := self.record) and self._session.document.find(record.source))
 
     def _rough(self) -> Layer | None:
         session = self._session
