@@ -1,9 +1,10 @@
 """A seeded state machine: random edits, jobs, undos, saves and recoveries, checked against its own record of the work.
 
-SKETCHDESK_ACTIONS=50000 pytest tests/editor/test_random_use.py makes a long run.
+SKETCHDESK_ACTIONS sets the length of a run, and SKETCHDESK_SEED its first seed.
 """
 
 import random
+import zipfile
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,7 @@ from sketchdesk.drawing.ink import Stroke, scaling
 from sketchdesk.drawing.reshaping import bent
 from sketchdesk.editor import layers, marks
 from sketchdesk.formats.openraster import read_document
+from sketchdesk.formats.raster import flattened
 
 SIZE = 160, 120
 SCAN = [
@@ -218,6 +220,9 @@ class RandomArtist:
             self.settle()
             if not self.session.is_modified and self.editor.saving.path:
                 assert plain(read_document(self.file).document) == plain(self.session.document)
+                with zipfile.ZipFile(self.file) as archive:  # what other editors show, put together from old bands
+                    merged = np.asarray(Image.open(archive.open("mergedimage.png")), int)
+                assert np.abs(merged - flattened(self.session.document)).max() <= 1
 
     def die_and_recover(self):
         if is_settled := self.random.random() < 0.5:

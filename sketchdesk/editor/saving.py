@@ -1,6 +1,7 @@
 """Save and export, and making sure that nothing unsaved is dropped."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -15,7 +16,7 @@ from sketchdesk.files import check_target, is_read_only
 from sketchdesk.formats.banded_png import BandedPngs
 from sketchdesk.formats.export import ExportOptions, export
 from sketchdesk.formats.names import FORMATS, named_format
-from sketchdesk.formats.openraster import write_document
+from sketchdesk.formats.openraster import reuse_pictures, write_document
 
 Result = TypeVar("Result")
 
@@ -58,9 +59,18 @@ class Saving:
         return self._is_idle() and not self._session.is_modified and not self._session.pending
 
     def bind(self, path: Path, stamp: Stamp | None) -> None:
-        """Makes `path`, as it was at `stamp`, the file that Save writes."""
+        """Makes `path` the file that Save writes. The document has just been read from it, as it was at `stamp`."""
         self.path = self._recovery.saved_to = path
         self._stamps[path] = stamp
+        document, pngs = self._session.document, self._pngs
+
+        def reuse(_: object) -> None:
+            with suppress(SketchDeskError):  # the save will draw them instead
+                reuse_pictures(path, document, pngs)
+            if stamp_of(path) != stamp:
+                pngs.forget_unused()
+
+        self.queue.submit(reuse, lambda _: None)
 
     def when_safe(self, then: Callback) -> None:
         """Calls `then` once nothing would be lost by dropping the document, unless the user cancels."""

@@ -108,6 +108,15 @@ def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False, p
         limits.check_archive_size(sum(member.file_size for member in archive.infolist()))
 
 
+def reuse_pictures(path: Path, document: Document, pngs: BandedPngs) -> None:
+    """Lets the first save after opening be as quick as later ones. `document` is what was read from `path`."""
+    with opened_archive(path, "OpenRaster") as archive:
+        for index, layer in enumerate(document.layers):
+            if layer.marks:
+                pngs.reuse_layer(layer, document.size, read_member(archive, f"data/layer{index}.png"))
+        pngs.reuse_merged(document, read_member(archive, MERGED))
+
+
 def _checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 

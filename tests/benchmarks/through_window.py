@@ -165,11 +165,13 @@ def _crowded_page(watch, pages):
     artist.draw([(2400, 3500), (2500, 3600)])
     saving = window.editor.saving
     watch.shown("10,000 strokes: autosave", window.editor.recovery.autosave, [saving.queue])
-    saving.bind(Path("crowded.ora").absolute(), None)
+    saving.path = Path("crowded.ora").absolute()
     watch.shown("10,000 strokes: first save", saving.save, [saving.queue])
     artist.draw([(1400, 2500), (1500, 2600)])
     watch.shown("10,000 strokes: save again, after a stroke", saving.save, [saving.queue])
     _open(watch, "10,000 strokes: open", Path("crowded.ora"))
+    artist.draw([(3400, 4500), (3500, 4600)])
+    watch.shown("10,000 strokes: save after opening, and a stroke", saving.save, [saving.queue])
 
 
 def _translating(watch, pages):
