@@ -99,6 +99,8 @@ def plain(value):
     """Nested lists and dicts, which compare by value."""
     if hasattr(value, "__dataclass_fields__"):
         return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+    if isinstance(value, dict):
+        return {name: plain(each) for name, each in value.items()}
     if isinstance(value, frozenset):
         return sorted(map(plain, value), key=repr)
     if isinstance(value, np.ndarray):

@@ -1,6 +1,7 @@
 """Cleaning and the correction brushes, as slow edits."""
 
 from dataclasses import asdict, dataclass, replace
+from json import dumps
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -136,7 +137,8 @@ class CleanAgain(InkEdit):
         if self.spreads or cleaning.whole_page or self.area is not None:
             return _with_options(cleaning, self.options, self.area)
         options = asdict(self.options)
-        changed = {name: value for name, value in options.items() if value != cleaning.options.get(name)}
+        # Compared as they are stored, since a tuple is read back as a list.
+        changed = {name: new for name, new in options.items() if dumps(new) != dumps(cleaning.options.get(name, new))}
         corrections = tuple(
             replace(each, options={**each.options, **changed}) if each.kind == "region" else each
             for each in cleaning.corrections

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from sketchdesk.cleanup.scale import resized
+from sketchdesk.cleanup.page.scale import resized
 from sketchdesk.drawing.document import Document, Layer, Picture, new_id
 from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.jobs import Callback, CancelPolicy

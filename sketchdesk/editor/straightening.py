@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.page_finder import find_corners, straightened, straightening
+from sketchdesk.cleanup.page.corners import find_corners
+from sketchdesk.cleanup.page_finder import straightened, straightening
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Layer, Picture
 from sketchdesk.drawing.warping import warped
