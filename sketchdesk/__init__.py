@@ -12,7 +12,7 @@ from sketchdesk.errors import CancelToken, SketchDeskError
 if TYPE_CHECKING:
     from PIL import Image
 
-    from sketchdesk.cleanup.result import Cleaned
+    from sketchdesk.cleanup.result import LineArt
     from sketchdesk.drawing.arrays import Array
     from sketchdesk.translation.result import Translated
 
@@ -27,7 +27,7 @@ def clean(
     straighten: bool = False,
     device: str = "auto",
     **options: Any,
-) -> Cleaned:
+) -> LineArt:
     """Clean a rough, given as a path, a numpy array or a Pillow image.
 
     The options are `simplify`, `line_width`, `weight`, `specks`, `gaps`, `hatching`, `underdrawing` and `model`.
@@ -37,10 +37,10 @@ def clean(
     from PIL import Image
 
     from sketchdesk.cleanup.options import CleanOptions
-    from sketchdesk.cleanup.result import CleanRequest
+    from sketchdesk.cleanup.result import CleanPipeline
     from sketchdesk.formats import scan
 
-    request = CleanRequest(CleanOptions(**options), line_width_mm, straighten, device)
+    pipeline = CleanPipeline(CleanOptions(**options), line_width_mm, straighten, device)
     if isinstance(source, str | os.PathLike):
         if page is None and (count := scan.count_pages(Path(source))) > 1:
             raise SketchDeskError(f"{source}: has {count} pages; choose one with page=")
@@ -49,7 +49,7 @@ def clean(
         rough = (
             scan.scan_of_opened(source) if isinstance(source, Image.Image) else scan.scan_of_array(np.asarray(source))
         )
-    return request.run(rough, CancelToken())
+    return pipeline.run(rough, CancelToken())
 
 
 def translate(

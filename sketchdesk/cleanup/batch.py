@@ -13,7 +13,7 @@ from sketchdesk.formats.names import PICTURE_SUFFIXES, named_format, natural_ord
 from sketchdesk.formats.scan import Scan, count_pages, images_in, read_scan
 
 if TYPE_CHECKING:
-    from sketchdesk.cleanup.result import Cleaned, CleanRequest
+    from sketchdesk.cleanup.result import CleanPipeline, LineArt
 
 LARGE_PAGE = 40_000_000  # bytes of pixels; with pages over this, only one is held at a time
 
@@ -65,7 +65,9 @@ def plan(
     return tasks
 
 
-def run(tasks: Sequence[Task], request: "CleanRequest", options: ExportOptions, cancel: CancelToken) -> Iterator[Task]:
+def run(
+    tasks: Sequence[Task], pipeline: "CleanPipeline", options: ExportOptions, cancel: CancelToken
+) -> Iterator[Task]:
     """Yields each task, in order, once it has been written or has failed."""
     with ThreadPoolExecutor(1) as reader, ThreadPoolExecutor(1) as writer:
         reading: Future[Scan] | None = None
@@ -78,7 +80,7 @@ def run(tasks: Sequence[Task], request: "CleanRequest", options: ExportOptions, 
                 scan = arriving.result() if arriving else _read(task)
                 is_large = scan.pixels.nbytes > LARGE_PAGE
                 reading = reader.submit(_read, following) if following and not is_large else None
-                written = writer.submit(_write, task, request.run(scan, CancelToken()), options)
+                written = writer.submit(_write, task, pipeline.run(scan, CancelToken()), options)
                 del scan, arriving
             except SketchDeskError as error:
                 written = writer.submit(replace, task, error=str(error))
@@ -120,7 +122,7 @@ def _read(task: Task) -> Scan:
     return read_scan(task.source, task.page)
 
 
-def _write(task: Task, result: "Cleaned", options: ExportOptions) -> Task:
+def _write(task: Task, result: "LineArt", options: ExportOptions) -> Task:
     try:
         export(result.document, task.target, options, [task.source])
     except SketchDeskError as error:

@@ -7,10 +7,7 @@ import numpy as np
 
 from sketchdesk.cleanup.page.corners import find_corners
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import Document, Layer, Picture
-from sketchdesk.drawing.ink import Mark, Solid, Stroke
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
 
 LENS = 0.65  # a phone's usual focal length, over the picture's diagonal
@@ -34,33 +31,6 @@ def straightened(scan: Scan, corners: Array | None = None) -> Scan:
     return replace(
         scan, pixels=cv2.warpPerspective(scan.pixels, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     )
-
-
-def straightened_document(document: Document, corners: Array) -> Document:
-    """Every layer moves with the page. Corrections are dropped, since the ink that they made is kept."""
-    to_photo, size = straightening(document.size, corners)
-
-    def moved(points: Array) -> Array:
-        places = cv2.perspectiveTransform(np.ascontiguousarray(points[None, :, :2], float), np.linalg.inv(to_photo))[0]
-        return np.column_stack([places, points[:, 2:]])
-
-    def moved_mark(mark: Mark) -> Mark:
-        if isinstance(mark, Solid):
-            return replace(mark, rings=tuple(map(moved, mark.rings)))
-        return Stroke(moved(mark.controls), mark.colour, None if mark.samples is None else moved(mark.samples))
-
-    def moved_layer(layer: Layer) -> Layer:
-        if layer.picture:
-            flat = flattened(replace(document, layers=(replace(layer, visible=True, opacity=1),)))
-            return replace(
-                layer, picture=Picture(straightened(Scan(np.asarray(flat)), corners).pixels, multiplies=True)
-            )
-        cleaning = layer.cleaning and replace(
-            layer.cleaning, corrections=(), edited=layer.cleaning.edited or bool(layer.cleaning.corrections)
-        )
-        return replace(layer, marks=tuple(map(moved_mark, layer.marks)), cleaning=cleaning)
-
-    return Document(size, document.dpi, tuple(map(moved_layer, document.layers)))
 
 
 def straightening(photo: tuple[int, int], corners: Array) -> tuple[Array, tuple[int, int]]:

@@ -22,7 +22,7 @@ from sketchdesk.models.registry import find_model
 
 
 @dataclass(frozen=True)
-class Cleaned:
+class LineArt:
     document: Document  # the rough, with the ink above it
     source: Path | None = None  # absolute, so that it is still known after a change of directory
 
@@ -65,7 +65,7 @@ class Cleaned:
 
 
 @dataclass(frozen=True)
-class CleanRequest:
+class CleanPipeline:
     """Options, and what can only be settled once the page is known."""
 
     options: CleanOptions
@@ -81,7 +81,7 @@ class CleanRequest:
 
             choose_device(self.device)
 
-    def run(self, scan: Scan, cancel: CancelToken) -> Cleaned:
+    def run(self, scan: Scan, cancel: CancelToken) -> LineArt:
         options, name = self.options, scan.path or "the image"
         scan = straightened(scan) if self.straighten else scan.with_strokes()
         if self.line_width_mm is not None:
@@ -95,4 +95,4 @@ class CleanRequest:
             document = with_ink(
                 document, *(cleaned_layer(each, rough, cancel) for each in (ink, underdrawing_for(ink)))
             )
-        return Cleaned(document, scan.path and scan.path.resolve())
+        return LineArt(document, scan.path and scan.path.resolve())

@@ -64,7 +64,7 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
     from tqdm import tqdm
 
     from sketchdesk.cleanup import batch
-    from sketchdesk.cleanup.result import CleanRequest
+    from sketchdesk.cleanup.result import CleanPipeline
     from sketchdesk.formats.export import ExportOptions
 
     given["line_width"], millimetres = given["line_width"]
@@ -75,11 +75,11 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
         inputs, Path(output), SYNONYMS.get(kind or "", kind), given["overwrite"], output.endswith(("/", "\\"))
     )
 
-    request = CleanRequest(options, millimetres, given["straighten"], given["device"])
-    request.check()
+    pipeline = CleanPipeline(options, millimetres, given["straighten"], given["device"])
+    pipeline.check()
     if given["new_preset"]:
         save_preset(given["new_preset"], options)
-    finished = batch.run(tasks, request, export_options, CancelToken())
+    finished = batch.run(tasks, pipeline, export_options, CancelToken())
 
     failures = 0
     for task in tqdm(finished, total=len(tasks), unit="page", disable=len(tasks) == 1, delay=1, leave=False):

@@ -26,13 +26,13 @@ def evaluate() -> None:
 def lines(roughs: Path, inks: Path, model: str, each: bool, record: bool, device: str) -> None:
     """Clean the pictures in ROUGHS, and score them against those of the same names in INKS."""
     from sketchdesk.cleanup.options import CleanOptions
-    from sketchdesk.cleanup.result import CleanRequest
+    from sketchdesk.cleanup.result import CleanPipeline
     from sketchdesk_training.evaluation.lines import evaluate_lines, summary
 
-    request = CleanRequest(CleanOptions(model=model), device=device)
-    request.check()
+    pipeline = CleanPipeline(CleanOptions(model=model), device=device)
+    pipeline.check()
     with watching() as watcher:
-        scores = evaluate_lines(roughs, inks, request, watcher)
+        scores = evaluate_lines(roughs, inks, pipeline, watcher)
     for rough, score in scores.items() if each else ():
         click.echo(f"{click.format_filename(rough.name)}  f {score.f:.3f}  ends {score.ends:.2f}")
     figures = summary(list(scores.values()))

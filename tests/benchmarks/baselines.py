@@ -16,7 +16,7 @@ from PIL import Image
 from sketchdesk.cleanup.inking import fit_marks
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.planes import Planes
-from sketchdesk.cleanup.result import Cleaned, CleanRequest
+from sketchdesk.cleanup.result import CleanPipeline, LineArt
 from sketchdesk.cleanup.rough import THINNEST, Rough
 from sketchdesk.drawing.document import Document, Layer
 from sketchdesk.drawing.ink import transformed
@@ -43,7 +43,7 @@ class InPlaceOfNetwork:
         line = self.redraw(np.ascontiguousarray(page.dark)).clip(0, 1)
         fitting = fit_marks(Planes(line, line, 0 * line, 0 * line), page.dark, CleanOptions())
         ink = transformed(fitting.marks(2.3, THINNEST * page.zoom, False), page.to_page)
-        return Cleaned(Document(scan.size, None, (Layer("Ink", ink),)))
+        return LineArt(Document(scan.size, None, (Layer("Ink", ink),)))
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Saving:
 
 def main(pairs, work=None):
     blur = InPlaceOfNetwork(lambda dark: 1.25 * cv2.GaussianBlur(dark, (0, 0), 1.4))
-    for name, method in {"ink": CleanRequest(CleanOptions()), "blur": blur, "threshold": Threshold()}.items():
+    for name, method in {"ink": CleanPipeline(CleanOptions()), "blur": blur, "threshold": Threshold()}.items():
         method = Saving(method, Path(work, name)) if work else method
         scores = evaluate_lines(Path(pairs, "rough"), Path(pairs, "clean"), method, Watcher())
         print(name, json.dumps(summary(list(scores.values()))), flush=True)

@@ -15,7 +15,7 @@ import torch
 from baselines import InPlaceOfNetwork
 
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.result import CleanRequest
+from sketchdesk.cleanup.result import CleanPipeline
 from sketchdesk.models.card import ModelCard, read_card
 from sketchdesk.models.planes import Channel, Plane
 from sketchdesk.models.weights import load_network
@@ -81,8 +81,8 @@ def main(data, work, minutes=8, *names):
                 [data / "train/line"], [data / roughs] if roughs else [], [], job
             )
             shutil.copytree(job.cache, work / "cache", ignore=shutil.ignore_patterns("converted-*"), dirs_exist_ok=True)
-        request = CleanRequest(CleanOptions(model=job.model)) if preset else direct(job.model)
-        scores = evaluate_lines(data / "eval/pairs/rough", data / "eval/pairs/clean", request, Watcher())
+        pipeline = CleanPipeline(CleanOptions(model=job.model)) if preset else direct(job.model)
+        scores = evaluate_lines(data / "eval/pairs/rough", data / "eval/pairs/clean", pipeline, Watcher())
         print(name, json.dumps(summary(list(scores.values())) | read_card(job.model).training), flush=True)
 
 

@@ -11,7 +11,7 @@ import sketchdesk
 from helpers import agreement, face, ink_of, pencil_page
 from sketchdesk.cleanup.corrections import corrected
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.result import CleanRequest
+from sketchdesk.cleanup.result import CleanPipeline
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.cutting import probe
 from sketchdesk.drawing.document import Correction
@@ -124,7 +124,7 @@ def test_keep_on_blank_paper_adds_nothing(grain):
     ("pages", "least"), [("pairs", {"f": 0.914, "marks": 0.89, "solids": 0.76}), ("hard", {"f": 0.857})]
 )
 def test_the_shipped_model_keeps_its_scores_on_real_pages(pages, least):
-    scores = evaluate_lines(REAL / pages / "rough", REAL / pages / "clean", CleanRequest(CleanOptions()), Watcher())
+    scores = evaluate_lines(REAL / pages / "rough", REAL / pages / "clean", CleanPipeline(CleanOptions()), Watcher())
     figures = summary(list(scores.values()))
     assert {name: figures[name] for name in least if figures[name] < least[name]} == {}
     assert 0.85 <= figures["ends"] <= 1.15

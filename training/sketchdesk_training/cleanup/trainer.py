@@ -75,9 +75,9 @@ class CleanupTrainer:
             with mixed_precision(self._device):
                 return hinge_loss(self._critic, judged[0], judged[1].detach())
 
-        self._descent.lower(drawing, step)
+        self._descent.optimise(drawing, step)
         found = {name: loss.item() for name, loss in losses.items()}
-        return found | ({"critic_loss": self._judging.lower(judging)} if adversary else {})
+        return found | ({"critic_loss": self._judging.optimise(judging)} if adversary else {})
 
     def _with_rescans(self, channels: Tensor, real: Tensor, step: int) -> tuple[Tensor, Tensor]:
         """The answer for `channels`, and how far that for real roughs changes when they are scanned again."""

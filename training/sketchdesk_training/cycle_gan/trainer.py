@@ -62,8 +62,8 @@ class GanTrainer:
             return self._preset.cycle_weight * cycle - judged
 
         for _ in range(self._preset.critic_steps):
-            losses["critic_loss"] = self._judging.lower(judging)
-        self._drawing.lower(drawing)
+            losses["critic_loss"] = self._judging.optimise(judging)
+        self._drawing.optimise(drawing)
         return losses
 
     @torch.no_grad()

@@ -62,7 +62,7 @@ class WarmStartTrainer:
 
     def step(self, step: int) -> dict[str, float]:
         rng = np.random.default_rng([self._seed, step])
-        return {"loss": self._descent.lower(lambda: self._loss(self._network, rng), step)}
+        return {"loss": self._descent.optimise(lambda: self._loss(self._network, rng), step)}
 
     @torch.no_grad()
     def validate(self) -> dict[str, float]:

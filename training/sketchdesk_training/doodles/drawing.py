@@ -42,7 +42,7 @@ class DoodlerTrainer:
 
     def step(self, step: int) -> dict[str, float]:
         rng = np.random.default_rng([self._seed, step])
-        return {"loss": self._descent.lower(lambda: self._batch_loss(rng), step)}
+        return {"loss": self._descent.optimise(lambda: self._batch_loss(rng), step)}
 
     def _batch_loss(self, rng: np.random.Generator) -> Tensor:
         # Two lengths in each step, since a step on one length alone would tilt the network towards ending there.

@@ -33,7 +33,7 @@ class RecogniserTrainer:
             logits = self._network(torch.from_numpy(pictures).to(self._device))
             return functional.cross_entropy(logits, torch.from_numpy(words).to(self._device), label_smoothing=0.03)
 
-        return {"loss": self._descent.lower(loss, step)}
+        return {"loss": self._descent.optimise(loss, step)}
 
     def validate(self) -> dict[str, float]:
         assert isinstance(self.product, Recogniser)

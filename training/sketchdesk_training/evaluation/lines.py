@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import maximum_flow
 from scipy.spatial import KDTree
 from skimage.morphology import disk, skeletonize
 
-from sketchdesk.cleanup.result import CleanRequest
+from sketchdesk.cleanup.result import CleanPipeline
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats.scan import read_scan
@@ -39,14 +39,14 @@ class PageScore:
         return 2 * self.precision * self.recall / (self.precision + self.recall or 1)
 
 
-def evaluate_lines(roughs: Path, inks: Path, request: CleanRequest, watcher: Watcher) -> dict[Path, PageScore]:
+def evaluate_lines(roughs: Path, inks: Path, pipeline: CleanPipeline, watcher: Watcher) -> dict[Path, PageScore]:
     ink_of = matched_by_name(*(usable_files(folder, watcher) for folder in (roughs, inks)))
 
     def score(rough: Path) -> PageScore:
         theirs = read_scan(ink_of[rough]).grey()
         if not (theirs < INK).any():
             raise SketchDeskError(f"{ink_of[rough]}: is blank")
-        ours = request.run(read_scan(rough), watcher.cancel).image().convert("L")
+        ours = pipeline.run(read_scan(rough), watcher.cancel).image().convert("L")
         return score_page(np.asarray(ours.resize(theirs.shape[::-1], Image.Resampling.LANCZOS)) < INK, theirs < INK)
 
     if scores := watcher.usable("Scoring", list(ink_of), score):

@@ -9,7 +9,7 @@ from PIL import Image
 
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.page.scale import resized
-from sketchdesk.cleanup.result import CleanRequest
+from sketchdesk.cleanup.result import CleanPipeline
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import CancelToken, SketchDeskError
@@ -43,7 +43,7 @@ def _cleaning(path: Path, plan: Plan) -> Preview:
     detail = _busiest_part(read_scan(path).pixels)
 
     def preview(model: Path) -> list[Image.Image]:
-        cleaned = CleanRequest(CleanOptions(model=str(model)), device="cpu").run(scan_of_array(detail), CancelToken())
+        cleaned = CleanPipeline(CleanOptions(model=str(model)), device="cpu").run(scan_of_array(detail), CancelToken())
         return [pictures.small(detail), pictures.small(np.asarray(cleaned.image()))]
 
     return preview

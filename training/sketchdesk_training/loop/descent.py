@@ -42,7 +42,7 @@ class Descent:
         self._weights = [weight for weight in network.parameters() if weight.requires_grad]
         self.parts: Parts = {"network": network, **optimisers}
 
-    def lower(self, compute: Callable[[], Tensor], step: int = 0) -> float:
+    def optimise(self, compute: Callable[[], Tensor], step: int = 0) -> float:
         """One step down the loss that `compute` returns. Other networks in that loss stay as they are."""
         self._network.zero_grad()
         loss: Tensor = self._shared(compute)
@@ -66,8 +66,8 @@ class AveragedDescent(Descent):
         self.average = deepcopy(network).eval()
         self.parts = {**self.parts, "average": self.average}
 
-    def lower(self, compute: Callable[[], Tensor], step: int = 0) -> float:
-        loss = super().lower(compute)
+    def optimise(self, compute: Callable[[], Tensor], step: int = 0) -> float:
+        loss = super().optimise(compute)
         means, latest = (
             [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
             for network in (self.average, self._network)

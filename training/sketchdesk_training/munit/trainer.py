@@ -70,7 +70,7 @@ class MunitTrainer:
                 terms = [self._distance(side, real[side], 1) + self._distance(side, fakes[side], 0) for side in (0, 1)]
             return torch.stack(terms).sum()
 
-        return {"loss": self._drawing.lower(drawing, step), "critic_loss": self._judging.lower(judging)}
+        return {"loss": self._drawing.optimise(drawing, step), "critic_loss": self._judging.optimise(judging)}
 
     def validate(self) -> dict[str, float]:
         """No loss says whether a texture looks real. What matters to training is checked when pages are converted."""

@@ -41,7 +41,7 @@ class SheetTrainer:
         flips = ([axis for axis in (0, 1) if rng.random() < 0.5] for _ in chosen)
         batch = torch.stack([self._pool[index].flip(axes) for index, axes in zip(chosen, flips, strict=True)])
         batch = batch.transpose(1, 2) if step % 2 else batch
-        return {"loss": self._descent.lower(lambda: _loss(*self._answers(self._network, batch)), step)}
+        return {"loss": self._descent.optimise(lambda: _loss(*self._answers(self._network, batch)), step)}
 
     @torch.no_grad()
     def validate(self) -> dict[str, float]:

@@ -100,11 +100,11 @@ class BatchDialog(QDialog):
         assert output
 
         def work(cancel: CancelToken) -> None:
-            from sketchdesk.cleanup.result import CleanRequest
+            from sketchdesk.cleanup.result import CleanPipeline
 
             tasks = batch.plan(inputs, output, kind, overwrite, into_folder=True)
             self._queue.post(partial(self.progress.setRange, 0, len(tasks)))
-            for task in batch.run(tasks, CleanRequest(options, None, straighten, device), export_options, cancel):
+            for task in batch.run(tasks, CleanPipeline(options, None, straighten, device), export_options, cancel):
                 self._queue.post(partial(self._report, task))
 
         self._finished = []
