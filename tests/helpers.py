@@ -19,7 +19,6 @@ BUCKET = [
     [(102, 118), (120, 55), (200, 20), (280, 55), (298, 118)],
 ]
 FAINT, STRAY = [(100, 300), (300, 320)], [(200, 60), (200, 180)]
-LINES = [[(40, 120), (360, 120)], [(40, 220), (170, 220)], [(215, 220), (360, 220)], STRAY, FAINT]
 
 
 @cache
@@ -57,6 +56,12 @@ def pencil_page(lines, size=(400, 400), darkness=150, seed=0):
         cv2.polylines(page, [np.rint(np.array(points) * 16).astype(np.int32)], False, int(level), 1, cv2.LINE_AA, 4)
     page = cv2.GaussianBlur(page, (0, 0), 0.6) * 1.3
     return (240 - page + np.random.default_rng(seed).normal(0, 1.5, page.shape)).clip(0, 255).astype(np.uint8)
+
+
+def page_to_correct():
+    """A line, another with a gap, a stray one, and one so faint that only Keep finds it."""
+    lines = [[(40, 120), (360, 120)], [(40, 220), (170, 220)], [(215, 220), (360, 220)], STRAY, FAINT]
+    return pencil_page(lines, darkness=[170, 170, 170, 170, 10])
 
 
 def on_other_papers(grey):

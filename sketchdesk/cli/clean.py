@@ -69,7 +69,7 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
 
     given["line_width"], millimetres = given["line_width"]
     options = find_preset(given["preset"]) if given["preset"] else CleanOptions()
-    options = replace(options, **{name: given[name] for name in vars(options) if given[name] is not None})
+    options = replace(options, **{name: given[name] for name in vars(options) if given.get(name) is not None})
     export_options = ExportOptions(given["transparent"], given["centre_lines"], given["scale"], given["dpi"])
     tasks = batch.plan(
         inputs, Path(output), SYNONYMS.get(kind or "", kind), given["overwrite"], output.endswith(("/", "\\"))

@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from headless import Headless
-from helpers import LINES, pencil_page
+from helpers import is_inked, page_to_correct
 
 
 @pytest.fixture
@@ -25,10 +25,12 @@ def blank(start):
 
 @pytest.fixture
 def page(tmp_path):
-    Image.fromarray(pencil_page(LINES, darkness=[170, 170, 170, 170, 14])).save(tmp_path / "page.png")
+    Image.fromarray(page_to_correct()).save(tmp_path / "page.png")
     return tmp_path / "page.png"
 
 
 @pytest.fixture
 def cleaned(start, page):
-    return start().open(page)
+    editor = start().open(page)
+    assert not is_inked(editor.marks, 200, 310), "the faint line must be left for Keep to find"
+    return editor

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication
 
 from artist import LEFT, NO_KEYS
-from helpers import FAINT, LINES, STRAY, drawn, face, is_inked, pencil_page
+from helpers import FAINT, STRAY, drawn, face, is_inked, page_to_correct
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.cutting import probe
 
@@ -18,7 +18,7 @@ COPY = Qt.DropAction.CopyAction
 
 @pytest.fixture
 def cleaned(launch, tmp_path):
-    Image.fromarray(pencil_page(LINES, darkness=[170, 170, 170, 170, 14])).save(tmp_path / "page.png")
+    Image.fromarray(page_to_correct()).save(tmp_path / "page.png")
     return launch(tmp_path / "page.png")
 
 
