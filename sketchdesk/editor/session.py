@@ -50,6 +50,7 @@ class Session:
         self._threading = threading
         self._active: str | None = None
         self._waiting: list[tuple[Callable[[], object], Callback]] = []
+        self._is_calling = False
         self._undone: list[Pending] = []  # before they were done
 
         self.pending = PendingEdits(self.job_queue(CancelPolicy.BUTTON_OR_ESCAPE), lambda: self.document)
@@ -209,7 +210,7 @@ class Session:
             self.notices.answer()
 
     def when(self, is_ready: Callable[[], object], then: Callback) -> None:
-        """Calls `then` now, or else after the job or the drag whose end makes `is_ready` true."""
+        """Calls `then` as soon as `is_ready` is true, which is asked again whenever a job or a drag ends."""
         self._waiting.append((is_ready, then))
         self._call_those_ready()
 
@@ -261,6 +262,13 @@ class Session:
         self.changed.emit()
 
     def _call_those_ready(self) -> None:
-        while ready := next((waiting for waiting in self._waiting if waiting[0]()), None):
-            self._waiting.remove(ready)
-            ready[1]()
+        """One at a time: one may be asking the user a question, or be halfway through opening a document."""
+        if self._is_calling:
+            return
+        self._is_calling = True
+        try:
+            while ready := next((waiting for waiting in self._waiting if waiting[0]()), None):
+                self._waiting.remove(ready)
+                ready[1]()
+        finally:
+            self._is_calling = False

@@ -208,3 +208,11 @@ def test_a_typo_in_the_settings_resets_no_others_and_is_told(start, tmp_path, te
 def test_a_drawing_that_has_imported_its_own_file_still_saves(blank, work):
     blank.editor.opening.import_file(work)
     assert not blank.finish().save().finish().warning and len(read_document(work).document.layers) == 3
+
+
+def test_two_openings_that_wait_together_are_asked_about_in_turn(cleaned, page):
+    cleaned.session.set_dragging(True)
+    cleaned.open(page).blank().slide(gaps=0.9)
+    cleaned.answers = ["Discard", "Discard"]
+    cleaned.session.set_dragging(False)
+    assert cleaned.finish().names == ["Pen"] and cleaned.session.name == "Untitled"
