@@ -18,6 +18,7 @@ BUCKET = [
     [(100, 120), (150, 108), (250, 108), (300, 120), (250, 134), (150, 134), (100, 120)],
     [(102, 118), (120, 55), (200, 20), (280, 55), (298, 118)],
 ]
+FAINT, STRAY = [(100, 300), (300, 320)], [(200, 60), (200, 180)]
 
 
 @cache
@@ -57,6 +58,12 @@ def pencil_page(lines, size=(400, 400), darkness=150, seed=0):
     return (240 - page + np.random.default_rng(seed).normal(0, 1.5, page.shape)).clip(0, 255).astype(np.uint8)
 
 
+def page_to_correct():
+    """A line, another with a gap, a stray one, and one so faint that only Keep finds it."""
+    lines = [[(40, 120), (360, 120)], [(40, 220), (170, 220)], [(215, 220), (360, 220)], STRAY, FAINT]
+    return pencil_page(lines, darkness=[170, 170, 170, 170, 10])
+
+
 def on_other_papers(grey):
     """The same drawing, as an artist might also have brought it."""
     (y, x), pitch = np.indices(grey.shape), max(round(max(grey.shape) / 40), 18)
@@ -91,6 +98,19 @@ def drawn(marks, size=(400, 400)):
 def is_inked(marks, x, y, reach=3):
     patch = compose.on_white([Layer("", tuple(marks))], scaling(1, 1, (reach - x, reach - y)), (2 * reach + 1,) * 2)
     return bool(ink_of(patch).any())
+
+
+def plain(value):
+    """Nested lists and dicts, which compare by value."""
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+    if isinstance(value, dict):
+        return {name: plain(each) for name, each in value.items()}
+    if isinstance(value, frozenset):
+        return sorted(map(plain, value), key=repr)
+    if isinstance(value, np.ndarray):
+        return value.shape, (value if value.dtype == np.uint8 else value.astype(float)).tobytes()
+    return [*map(plain, value)] if isinstance(value, tuple) else value
 
 
 def write_ndjson(path, drawings):

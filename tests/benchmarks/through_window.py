@@ -13,10 +13,11 @@ from PySide6.QtWidgets import QApplication
 
 from artist import Artist, Type
 from helpers import BUCKET, drawn, stroke
+from sketchdesk.editor import marks
 
 UNTIL_PAINTED = """
 import os
-from sketchdesk.ui.panels.welcome import Welcome
+from sketchdesk.ui.features.files.welcome import Welcome
 Welcome.paintEvent = lambda *_: os._exit(0)
 from sketchdesk.__main__ import main
 main([])
@@ -55,12 +56,12 @@ class Watch:
         self.until(lambda: self.paints.count > count)
         return time.perf_counter() - began
 
-    def shown(self, label, act, lanes):
+    def shown(self, label, act, queues):
         began = time.perf_counter()
         act()
         acting = time.perf_counter() - began
         waited, stall = self.until(
-            lambda: not any(lane.is_busy for lane in lanes) and self.artist.canvas.frames.is_current
+            lambda: not any(queue.is_busy for queue in queues) and self.artist.canvas.frames.is_current
         )
         report(label, acting + waited)
         report("  longest stall of the window", max(stall, acting))
@@ -74,7 +75,7 @@ class Watch:
         report(f"{label}, 95th percentile", np.percentile(seconds, 95))
 
     def pen(self, label, strokes=12):
-        artist, size = self.artist, min(self.artist.desk.document.size)
+        artist, size = self.artist, min(self.artist.session.document.size)
 
         def events():
             for path in (scribble(20 * strokes) + 100) * size / 600:
@@ -88,28 +89,31 @@ class Watch:
 
 
 def measure(pages, peer):
+    from sketchdesk.ui.features import FEATURES
     from sketchdesk.ui.launch import prepare_process
-    from sketchdesk.ui.window import Window
+    from sketchdesk.ui.shell.window import Window
 
     timed("launch to first paint", lambda: subprocess.run([sys.executable, "-c", UNTIL_PAINTED], check=True))
     application = QApplication([])
     prepare_process()
-    window = Window()
+    window = Window(FEATURES)
     window.show()
-    window.cleaner.warm_up()
+    window.editor.cleaning.warm_up()
     watch = Watch(Artist(window))
     watch.artist.wait()
     for part in (_cleaning, _crowded_page, _translating, _training):
         part(watch, pages)
-    window.desk.saved = window.desk.document
+    window.session.saved = window.session.document
     window.close()
     application.shutdown()
 
 
 def _open(watch, label, page):
     window = watch.artist.window
-    window.desk.saved = window.desk.document
-    watch.shown(label, lambda: window.files.open(page), [window.files.reading, window.cleaner.lane])
+    window.session.saved = window.session.document
+    watch.shown(
+        label, lambda: window.editor.opening.open(page), [window.editor.opening.queue, window.session.pending.queue]
+    )
 
 
 def _cleaning(watch, pages):
@@ -117,23 +121,27 @@ def _cleaning(watch, pages):
     for name in ("small", "10x", "A4"):
         _open(watch, f"{name}: open, clean and show", pages[name])
     for name, step in (("line_width", 60), ("simplify", 70)):
-        slider = window.clean_panel.sliders[name].bar
+        slider = watch.artist.clean.panel.sliders[name].bar
         watch.shown(
-            f"A4: preview of {name}", lambda slider=slider, step=step: slider.setValue(step), [window.cleaner.lane]
+            f"A4: preview of {name}",
+            lambda slider=slider, step=step: slider.setValue(step),
+            [window.session.pending.queue],
         )
-    window.desk.undo()
+    window.session.undo()
     _corrections(watch)
 
 
 def _corrections(watch):
     artist, window = watch.artist, watch.artist.window
     for row, brush in enumerate(("keep", "remove", "connect")):
-        window.use_tool(brush)
-        path = np.array([(0.4, 0.4), (0.55, 0.43)]) * artist.desk.document.size + (0, 150 * row)
+        window.bench.use_tool(brush)
+        path = np.array([(0.4, 0.4), (0.55, 0.43)]) * artist.session.document.size + (0, 150 * row)
         for index, place in enumerate(np.linspace(*path, 12)):
             artist.tablet(Type.TabletMove if index else Type.TabletPress, place)
-        watch.shown(f"{brush} brush", lambda end=path[1]: artist.tablet(Type.TabletRelease, end), [window.cleaner.lane])
-    window.use_tool("pen")
+        watch.shown(
+            f"{brush} brush", lambda end=path[1]: artist.tablet(Type.TabletRelease, end), [window.session.pending.queue]
+        )
+    window.bench.use_tool("pen")
 
 
 def _crowded_page(watch, pages):
@@ -144,34 +152,41 @@ def _crowded_page(watch, pages):
     _corrections(watch)
     artist.do("new_layer")
     places = np.random.default_rng(0).uniform(0, (4600, 6600), (10_000, 1, 2))
-    artist.desk.add_marks(tuple(stroke(path, 3) for path in scribble(200_000) + places), "Fill")
+    marks.draw(artist.session, tuple(stroke(path, 3) for path in scribble(200_000) + places))
     artist.wait()
     watch.pen("10,000 strokes: pen event to paint")
     canvas = artist.canvas
-    watch.each("10,000 strokes: zoom frame", (lambda by=by: canvas.turn(by) for by in [1.04] * 50 + [0.98] * 50), 0.008)
+    watch.each(
+        "10,000 strokes: zoom frame", (lambda by=by: canvas.scale_rotate(by) for by in [1.04] * 50 + [0.98] * 50), 0.008
+    )
     pans = (lambda by=by: canvas.set_view(canvas.view.panned(by)) for by in 12 * np.exp(1j * np.arange(100) / 16))
     watch.each("10,000 strokes: pan frame", pans, 0.008)
     artist.wait()
     artist.draw([(2400, 3500), (2500, 3600)])
-    watch.shown("10,000 strokes: autosave", window.recovery.autosave, [window.recovery.lane])
-    artist.desk.path = Path("crowded.ora")
-    watch.shown("10,000 strokes: save", window.files.save, [window.files.writing])
+    saving = window.editor.saving
+    watch.shown("10,000 strokes: autosave", window.editor.recovery.autosave, [saving.queue])
+    saving.path = Path("crowded.ora").absolute()
+    watch.shown("10,000 strokes: first save", saving.save, [saving.queue])
+    artist.draw([(1400, 2500), (1500, 2600)])
+    watch.shown("10,000 strokes: save again, after a stroke", saving.save, [saving.queue])
     _open(watch, "10,000 strokes: open", Path("crowded.ora"))
+    artist.draw([(3400, 4500), (3500, 4600)])
+    watch.shown("10,000 strokes: save after opening, and a stroke", saving.save, [saving.queue])
 
 
 def _translating(watch, pages):
     artist, window = watch.artist, watch.artist.window
-    artist.desk.saved = artist.desk.document
+    artist.session.saved = artist.session.document
     artist.do("blank")
     window.tabs.setCurrentIndex(1)
     artist.wait()
-    window.translate_panel.word.setCurrentText("coffee cup")
-    watch.shown("choose a word", window.translate_panel.translate.click, [window.translating.lane])
+    artist.translate.panel.word.setCurrentText("coffee cup")
+    watch.shown("choose a word", artist.translate.panel.translate.click, [window.editor.translating.queue])
     for number, path in enumerate(BUCKET, 1):
         for index, place in enumerate(2 * np.array(path)):
             artist.tablet(Type.TabletMove if index else Type.TabletPress, place)
         lift = lambda place=place: artist.tablet(Type.TabletRelease, place)  # noqa: E731
-        watch.shown(f"pen-up to playback, stroke {number}", lift, [window.translating.lane])
+        watch.shown(f"pen-up to playback, stroke {number}", lift, [window.editor.translating.queue])
     watch.pen("translating live: pen event to paint")
 
 
@@ -181,7 +196,7 @@ def _training(watch, pages):
     for seed in range(10):
         drawn([stroke(path) for path in scribble(300, seed)]).save(f"drawings/{seed}.png")
     window.tabs.setCurrentIndex(2)
-    setup, progress = window.train_panel.setup, window.train_panel.progress
+    setup, progress = watch.artist.train.panel.setup, watch.artist.train.panel.progress
     setup.folders[0].path = Path("drawings")
     report("survey 10 drawings", watch.until(setup.train.isEnabled)[0])
     setup.train.click()
@@ -189,4 +204,4 @@ def _training(watch, pages):
     watch.until(lambda: progress.plot)
     watch.pen("training: pen event to paint", 40)
     _open(watch, "training: open, clean and show A4", pages["A4"])
-    watch.shown("pause training", progress.pause.click, [window.training.lane])
+    watch.shown("pause training", progress.pause.click, [watch.artist.train.training.queue])

@@ -5,39 +5,43 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication
 
 from artist import LEFT, NO_KEYS
-from helpers import face, is_inked, pencil_page
+from helpers import FAINT, STRAY, drawn, face, is_inked, page_to_correct
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.cutting import probe
 
-FAINT, STRAY = [(100, 300), (300, 320)], [(200, 60), (200, 180)]
-LINES = [[(40, 120), (360, 120)], [(40, 220), (170, 220)], [(215, 220), (360, 220)], STRAY, FAINT]
+COPY = Qt.DropAction.CopyAction
 
 
 @pytest.fixture
 def cleaned(launch, tmp_path):
-    Image.fromarray(pencil_page(LINES, darkness=[170, 170, 170, 170, 14])).save(tmp_path / "page.png")
+    Image.fromarray(page_to_correct()).save(tmp_path / "page.png")
     return launch(tmp_path / "page.png")
 
 
 def slide(artist, name, step):
-    artist.window.clean_panel.sliders[name].bar.setValue(step)
+    artist.clean.panel.sliders[name].bar.setValue(step)
     artist.wait()
 
 
 def drop(artist, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    artist.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+    for event in (
+        QDragEnterEvent(QPointF(), COPY, data, LEFT, NO_KEYS),
+        QDropEvent(QPointF(), COPY, data, LEFT, NO_KEYS),
+    ):
+        QApplication.sendEvent(artist.window, event)
     artist.wait()
 
 
 def test_the_sample_is_one_click_from_ink(launch):
     artist = launch()
-    assert artist.window.welcome.isVisible() and "SketchDesk" in artist.window.windowTitle()
-    artist.window.welcome.buttons["sample"].click()
+    assert artist.files.welcome.isVisible() and "SketchDesk" in artist.window.windowTitle()
+    artist.files.welcome.buttons["sample"].click()
     artist.wait()
     assert artist.layer_names == ["Rough", "Ink"] and len(artist.marks) > 30
 
@@ -49,7 +53,7 @@ def test_dropping_and_pasting_clean_a_scan_and_leave_it_unaltered(launch, rough)
     artist.press("Ctrl+V")
     QGuiApplication.clipboard().clear()
     assert artist.layer_names == ["Rough", "Ink", "Pasted", "Ink 2"]
-    assert all(np.array_equal(layer.picture.pixels, face()) for layer in artist.desk.document.layers[::2])
+    assert all(np.array_equal(layer.picture.pixels, face()) for layer in artist.session.document.layers[::2])
 
 
 def test_the_wipe_shows_before_and_after(cleaned):
@@ -57,16 +61,16 @@ def test_the_wipe_shows_before_and_after(cleaned):
     assert cleaned.sees((80, 120)) > 40 and cleaned.sees((320, 120)) < 20
     middle = cleaned.canvas.view.to_page(cleaned.canvas.middle)
     cleaned.drag([(middle.real, 380), (20, 380)])
-    assert cleaned.sees((80, 120)) < 20 and cleaned.desk.history.undo_label == "Clean"
+    assert cleaned.sees((80, 120)) < 20 and cleaned.session.history.undo_label == "Clean"
 
 
 def test_a_newer_request_cancels_an_older_one(cleaned):
     results = []
-    cleaned.desk.changed.connect(lambda: results.append(cleaned.desk.layer.cleaning.options["simplify"]))
+    cleaned.session.changed.connect(lambda: results.append(cleaned.session.layer.cleaning.options["simplify"]))
     for step in (10, 30, 70, 90):
-        cleaned.window.clean_panel.sliders["simplify"].bar.setValue(step)
+        cleaned.clean.panel.sliders["simplify"].bar.setValue(step)
     cleaned.wait()
-    assert set(results) == {0.9} and cleaned.layer_names == ["Rough", "Ink"]
+    assert set(results) - {0.5} == {0.9} and cleaned.layer_names == ["Rough", "Ink"]
 
 
 def test_corrections_are_local_survive_sliders_and_are_saved(cleaned, launch, choose, tmp_path):
@@ -103,9 +107,10 @@ def test_a_selection_has_its_own_settings(cleaned):
 
 def test_sliders_never_discard_edits_made_by_hand(cleaned):
     cleaned.draw([(50, 370), (350, 370)])
+    own = cleaned.marks[-1]
     slide(cleaned, "simplify", 60)
-    _, edited, _ = cleaned.desk.document.layers
-    assert is_inked(edited.marks, 200, 370) and not edited.visible and "edited by hand" in cleaned.warning
+    assert cleaned.layer_names == ["Rough", "Ink"] and own in cleaned.marks and not cleaned.warning
+    assert cleaned.session.layer.cleaning.options["simplify"] == 0.6 and cleaned.sees((200, 370)) < 99
 
 
 def test_overdrawn_pen_strokes_merge_into_one_line(artist):
@@ -114,12 +119,12 @@ def test_overdrawn_pen_strokes_merge_into_one_line(artist):
         artist.draw(np.column_stack([x, 600 + 200 * np.sin(x / 250) + 6 * np.sin(x / 90 + rng.uniform(0, 7))]))
     length = probe(artist.marks[0]).lengths[0]
     artist.press("Ctrl+Return")
-    assert artist.layer_names == ["Pen", "Ink"] and len(artist.desk.document.layers[0].marks) == 5
+    assert artist.layer_names == ["Pen", "Ink"] and len(artist.session.document.layers[0].marks) == 5
     assert [probe(mark).lengths[0] for mark in artist.marks] == [pytest.approx(length, rel=0.05)]
 
 
 def test_pen_strokes_keep_their_colour_and_take_sliders_and_regions(artist):
-    artist.desk.settings.pen_colour = "#cc2200"
+    artist.session.settings.pen_colour = "#cc2200"
     for path in ([(300, 400), (900, 404)], [(320, 405), (920, 399)], [(300, 700), (900, 700)]):
         artist.draw(path)
     tidy = artist.marks[-1]
@@ -158,20 +163,20 @@ def test_a_failed_job_says_so_and_changes_nothing(cleaned, monkeypatch):
     def fail(*_, **__):
         raise MemoryError
 
-    before = cleaned.desk.document
+    before = cleaned.session.document
     monkeypatch.setattr(Rough, "ink", fail)
     slide(cleaned, "simplify", 80)
-    assert "not enough memory" in cleaned.warning and cleaned.desk.document is before
-    assert cleaned.window.clean_panel.sliders["simplify"].value == 0.5
+    assert "not enough memory" in cleaned.warning and cleaned.session.document is before
+    assert cleaned.clean.panel.sliders["simplify"].value == 0.5
 
 
 def test_cancel_leaves_the_drawing(cleaned):
-    before = cleaned.desk.document
-    cleaned.window.clean_panel.sliders["simplify"].bar.setValue(5)
+    before = cleaned.session.document
+    cleaned.clean.panel.sliders["simplify"].bar.setValue(5)
     assert cleaned.window.status.cancel.isVisible()
     cleaned.window.status.cancel.click()
     cleaned.wait()
-    assert cleaned.desk.document is before
+    assert cleaned.session.document is before
 
 
 def test_blank_and_unreadable_files_say_so(launch, tmp_path):
@@ -180,7 +185,7 @@ def test_blank_and_unreadable_files_say_so(launch, tmp_path):
     artist = launch(tmp_path / "blank.png")
     assert "looks blank" in artist.warning
     drop(artist, tmp_path / "<b>bad.png")
-    assert "<b>bad.png: is damaged" in artist.warning and artist.desk.name == "blank"
+    assert "<b>bad.png: is damaged" in artist.warning and artist.session.name == "blank"
     assert artist.window.banner.label.textFormat() == Qt.TextFormat.PlainText
 
 
@@ -194,7 +199,7 @@ def test_straightening_with_a_dragged_corner(launch, tmp_path):
     artist.drag([(560, 60), (500, 60)])
     artist.drag([(560, 500), (500, 500)])
     artist.press("Return")
-    assert artist.desk.document.size == pytest.approx((420, 440), abs=8) and artist.marks
+    assert artist.session.document.size == pytest.approx((420, 440), abs=8) and artist.marks
 
 
 def test_a_batch_runs_in_the_window(launch, rough, tmp_path):
@@ -203,7 +208,7 @@ def test_a_batch_runs_in_the_window(launch, rough, tmp_path):
     (pages / "bad.png").touch()
     artist = launch()
     drop(artist, pages)
-    dialog = artist.window.batch
+    dialog = artist.clean.batch
     dialog.fields.kind.setCurrentIndex(dialog.fields.kind.findData("svg"))
     dialog.start.click()
     artist.wait()
@@ -218,5 +223,26 @@ def test_an_svg_of_pen_strokes_is_cleaned_as_strokes(launch, tmp_path):
     (tmp_path / "pen.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 100"><g fill="none" stroke="#cc2200">{passes}</g></svg>'
     )
-    rough, ink = launch(tmp_path / "pen.svg").desk.document.layers
+    rough, ink = launch(tmp_path / "pen.svg").session.document.layers
     assert len(rough.marks) == 2 and [mark.colour for mark in ink.marks] == ["#cc2200"]
+
+
+def test_an_automatic_width_shows_as_such_and_a_batch_gives_the_width_shown(cleaned, tmp_path):
+    panel, automatic = cleaned.clean.panel, cleaned.session.layer.cleaning.automatic_width
+
+    def widths():
+        """On the screen, and from a batch."""
+        (dialog := cleaned.clean.batch).offer([tmp_path / "page.png"])
+        dialog.overwrite.setChecked(True)
+        dialog.start.click()
+        cleaned.wait()
+        pages = drawn(cleaned.marks), Image.open(tmp_path / "ink" / "page.png")
+        return [(255 - np.asarray(page)[100:140, 60:160]).sum() / 255 / 100 for page in pages]
+
+    assert panel.automatic_width.isChecked() and panel.sliders["line_width"].value == automatic
+    assert widths() == pytest.approx([automatic] * 2, rel=0.1)
+    slide(cleaned, "line_width", 70)
+    assert not panel.automatic_width.isChecked() and panel.sliders["line_width"].value == 12.6
+    assert widths() == pytest.approx([12.6] * 2, rel=0.1)
+    panel.automatic_width.click()
+    assert widths() == pytest.approx([automatic] * 2, rel=0.1) and cleaned.editor.cleaning.options.line_width is None

@@ -42,7 +42,7 @@ class DoodlerTrainer:
 
     def step(self, step: int) -> dict[str, float]:
         rng = np.random.default_rng([self._seed, step])
-        return {"loss": self._descent.lower(lambda: self._batch_loss(rng), step)}
+        return {"loss": self._descent.optimise(lambda: self._batch_loss(rng), step)}
 
     def _batch_loss(self, rng: np.random.Generator) -> Tensor:
         # Two lengths in each step, since a step on one length alone would tilt the network towards ending there.
@@ -71,5 +71,5 @@ class DoodlerTrainer:
             )
         words = torch.tensor([word for word, _ in examples], device=self._device)
         counted = torch.from_numpy(np.arange(rows.shape[1]) <= counts[:, None]).to(self._device)
-        surprise: Tensor = network(torch.from_numpy(rows).to(self._device), words)
-        return surprise[counted].mean()
+        nll: Tensor = network(torch.from_numpy(rows).to(self._device), words)
+        return nll[counted].mean()
