@@ -30,8 +30,8 @@ def clean(
 ) -> LineArt:
     """Clean a rough, given as a path, a numpy array or a Pillow image.
 
-    The options are `simplify`, `line_width`, `weight`, `specks`, `gaps`, `hatching`, `underdrawing` and `model`.
-    A file with several pages needs a `page`, counted from 1.
+    The options are `simplify`, `line_width`, `weight`, `specks`, `gaps`, `hatching`, `underdrawing`, `colours`,
+    `keep` and `model`. A file with several pages needs a `page`, counted from 1.
     """
     import numpy as np
     from PIL import Image

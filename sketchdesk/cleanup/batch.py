@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sketchdesk.cleanup.findings import listed
 from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.formats.export import ExportOptions, export
 from sketchdesk.formats.names import PICTURE_SUFFIXES, named_format, natural_order
@@ -24,7 +25,7 @@ class Task:
     page: int
     target: Path
     error: str = ""  # a line that names the file and the cause
-    is_blank: bool = False
+    remarks: tuple[str, ...] = ()  # on a page that was written
 
 
 def plan(
@@ -80,7 +81,7 @@ def run(
                 scan = arriving.result() if arriving else _read(task)
                 is_large = scan.pixels.nbytes > LARGE_PAGE
                 reading = reader.submit(_read, following) if following and not is_large else None
-                written = writer.submit(_write, task, pipeline.run(scan, CancelToken()), options)
+                written = writer.submit(_write, task, pipeline.run(scan, CancelToken()), options, pipeline.straighten)
                 del scan, arriving
             except SketchDeskError as error:
                 written = writer.submit(replace, task, error=str(error))
@@ -122,9 +123,12 @@ def _read(task: Task) -> Scan:
     return read_scan(task.source, task.page)
 
 
-def _write(task: Task, result: "LineArt", options: ExportOptions) -> Task:
+def _write(task: Task, result: "LineArt", options: ExportOptions, was_to_straighten: bool) -> Task:
     try:
         export(result.document, task.target, options, [task.source])
     except SketchDeskError as error:
         return replace(task, error=str(error))
-    return replace(task, is_blank=result.is_blank)
+    remarks = ["no lines were found, so the page is blank"] * result.is_blank
+    remarks += ["no sheet was found to straighten"] * (was_to_straighten and not result.is_straightened)
+    remarks += [f"left out {listed(result.left_out)}"] if result.left_out else []
+    return replace(task, remarks=tuple(remarks))

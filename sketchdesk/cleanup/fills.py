@@ -35,8 +35,16 @@ def add_fills(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_ro
     fill = is_broad * ramp(blurred(hint * is_broad, REACH) / (blurred(is_broad, REACH) + 0.05), *HINT)
     for _ in range(INTO_CORNERS):
         fill = np.minimum(cv2.dilate(fill, CROSS), is_shaded)
-    fill = cv2.morphologyEx(doubled(blurred(cv2.erode(fill, CROSS) if ERODE else fill, SM), dark.shape).clip(0, 1), cv2.MORPH_OPEN, NARROWEST)
-    np.multiply(planes.line, 1 - fill, out=planes.line) if KILL else np.multiply(planes.line, 1 - cv2.erode(fill, NARROWEST), out=planes.line)
+    fill = cv2.morphologyEx(
+        doubled(blurred(cv2.erode(fill, CROSS) if ERODE else fill, SM), dark.shape).clip(0, 1),
+        cv2.MORPH_OPEN,
+        NARROWEST,
+    )
+    np.multiply(planes.line, 1 - fill, out=planes.line) if KILL else np.multiply(
+        planes.line, 1 - cv2.erode(fill, NARROWEST), out=planes.line
+    )
     for plane in (planes.ink, planes.solid):
         np.maximum(plane, fill, out=plane)
-ERODE,SM,KILL=1,0.9,0
+
+
+ERODE, SM, KILL = 1, 0.9, 0

@@ -9,7 +9,8 @@ from PIL import Image
 from sketchdesk.cleanup.corrections import cleaned_layer
 from sketchdesk.cleanup.ink_layers import underdrawing_for, with_ink
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.page_finder import straightened
+from sketchdesk.cleanup.page.corners import find_corners
+from sketchdesk.cleanup.page.straightening import straightened
 from sketchdesk.cleanup.passes.pen_rough import PenRough
 from sketchdesk.cleanup.rough import Rough
 from sketchdesk.drawing.document import CleaningRecord, Document, Layer
@@ -25,6 +26,8 @@ from sketchdesk.models.registry import find_model
 class LineArt:
     document: Document  # the rough, with the ink above it
     source: Path | None = None  # absolute, so that it is still known after a change of directory
+    left_out: tuple[str, ...] = ()  # what the option `keep` would bring back
+    is_straightened: bool = False
 
     @property
     def size(self) -> tuple[int, int]:
@@ -83,7 +86,8 @@ class CleanPipeline:
 
     def run(self, scan: Scan, cancel: CancelToken) -> LineArt:
         options, name = self.options, scan.path or "the image"
-        scan = straightened(scan) if self.straighten else scan.with_strokes()
+        corners = find_corners(scan) if self.straighten else None
+        scan = scan.with_strokes() if corners is None else straightened(scan, corners)
         if self.line_width_mm is not None:
             if not scan.dpi:
                 raise SketchDeskError(f"{name}: states no resolution, so give the line width in pixels")
@@ -95,4 +99,5 @@ class CleanPipeline:
             document = with_ink(
                 document, *(cleaned_layer(each, rough, cancel) for each in (ink, underdrawing_for(ink)))
             )
-        return LineArt(document, scan.path and scan.path.resolve())
+        left_out = rough.findings(options, cancel).left_out(options.keep) if isinstance(rough, Rough) else ()
+        return LineArt(document, scan.path and scan.path.resolve(), left_out, corners is not None)

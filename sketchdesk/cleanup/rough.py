@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from sketchdesk.cleanup.colours import coloured
+from sketchdesk.cleanup.findings import Findings
 from sketchdesk.cleanup.inking import Fitting, fit_marks
 from sketchdesk.cleanup.options import CleanOptions, Extra
 from sketchdesk.cleanup.page import scale
@@ -24,6 +25,7 @@ from sketchdesk.models.registry import find_model
 REMEMBERED = 3  # results of each slow step
 THINNEST = 1.15  # page pixels; a thinner line would come out grey
 FINEST_USUAL = 1.8  # page pixels; with less, a small page would have no room for its faint lines to be finer
+SHOWN = 2_000_000  # pixels in a picture of what was found
 
 Value = TypeVar("Value")
 
@@ -62,19 +64,15 @@ class Rough:
 
         return self._recall("ink", (fitting, options), styled)
 
-    def extras(self, options: CleanOptions, cancel: CancelToken) -> dict[Extra, Array]:
-        """What was found beside the drawing, kept or not. Each is a picture of the scan, in bytes, at its own size."""
-        page = self.seen(options)
-        around = {kind: mask * np.uint8(255) for kind, mask in self._page.surroundings.masks.items()}
-        on_paper = {
+    def findings(self, options: CleanOptions, cancel: CancelToken) -> Findings:
+        """They are there whether or not they are kept."""
+        page, surroundings = self.seen(options), self._page.surroundings
+        pictures = {kind: mask * np.uint8(255) for kind, mask in surroundings.masks.items()} | {
             Extra.RULING: ruling_of(page, self._planes(page, options, cancel)),
             Extra.SHOW_THROUGH: self._fitting(page, options, cancel).show_through,
         }
-        return around | {kind: picture for kind, picture in on_paper.items() if picture is not None}
-
-    def corners(self) -> Array | None:
-        """Of the sheet, in the scan's own pixels, if it lies on a desk."""
-        return corners_of(self._page.surroundings, (self._pixels.shape[1], len(self._pixels)))
+        extras = {kind: _shrunk(picture) for kind, picture in pictures.items() if picture is not None}
+        return Findings(extras, corners_of(surroundings, (self._pixels.shape[1], len(self._pixels))) is not None)
 
     def seen(self, options: CleanOptions) -> Working:
         """The drawing itself, which unlike an underdrawing is always there."""
@@ -125,3 +123,7 @@ class Rough:
         if len(memory) > REMEMBERED:
             del memory[next(iter(memory))]
         return memory[key]
+
+
+def _shrunk(picture: Array) -> Array:
+    return scale.resized(picture, min((SHOWN / picture.size) ** 0.5, 1))

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from sketchdesk.cleanup.options import UNDERDRAWINGS, WEIGHTS, CleanOptions
+from sketchdesk.cleanup.options import UNDERDRAWINGS, WEIGHTS, CleanOptions, Extra
 from sketchdesk.cleanup.presets import find_preset, save_preset
 from sketchdesk.cli.options import PATH, Number, device_option
 from sketchdesk.errors import CancelToken
@@ -49,6 +49,14 @@ def _width(context: click.Context, parameter: click.Parameter, text: str | None)
 @click.option(
     "--underdrawing", type=click.Choice(UNDERDRAWINGS), help="Coloured pencil under graphite.  [default: keep]"
 )
+@click.option("--colours/--no-colours", default=None, help="Lines keep their own colours.  [default: no]")
+@click.option(
+    "--keep",
+    type=click.Choice([*map(str, Extra), "all"]),
+    multiple=True,
+    callback=lambda _, __, kinds: kinds or None,
+    help="Ink this too, which is otherwise left out. It can be repeated.",
+)
 @click.option("--straighten", is_flag=True, help="Find the page in a photo, and crop to it.")
 @click.option("--preset", metavar="NAME", help="Start from saved options.")
 @click.option("--save-preset", "new_preset", metavar="NAME", help="Save these options for later.")
@@ -69,7 +77,7 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
 
     given["line_width"], millimetres = given["line_width"]
     options = find_preset(given["preset"]) if given["preset"] else CleanOptions()
-    options = replace(options, **{name: given[name] for name in vars(options) if given.get(name) is not None})
+    options = replace(options, **{name: given[name] for name in vars(options) if given[name] is not None})
     export_options = ExportOptions(given["transparent"], given["centre_lines"], given["scale"], given["dpi"])
     tasks = batch.plan(
         inputs, Path(output), SYNONYMS.get(kind or "", kind), given["overwrite"], output.endswith(("/", "\\"))
@@ -84,10 +92,10 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
     failures = 0
     for task in tqdm(finished, total=len(tasks), unit="page", disable=len(tasks) == 1, delay=1, leave=False):
         failures += bool(task.error)
-        if task.error or task.is_blank:
-            tqdm.write(
-                f"sketchdesk: {task.error or f'{task.source}: no lines were found, so the page is blank'}", sys.stderr
-            )
+        if task.error or task.remarks:
+            advice = "; see --keep" * any(remark.startswith("left out") for remark in task.remarks)
+            remarks = f"{task.source}: {'; '.join(task.remarks)}{advice}"
+            tqdm.write(f"sketchdesk: {task.error or remarks}", sys.stderr)
         if not task.error:
             tqdm.write(click.format_filename(task.target))
     if len(tasks) > 1:

@@ -3,13 +3,15 @@
 from dataclasses import asdict, dataclass, replace
 from json import dumps
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from PIL import Image
 
-from sketchdesk.cleanup.ink_layers import restyled, underdrawing_for, with_ink
+from sketchdesk.cleanup.findings import Findings
+from sketchdesk.cleanup.ink_layers import options_of, restyled, underdrawing_for, with_ink
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import CleaningRecord, Correction, Document, Layer
+from sketchdesk.drawing.document import CleaningRecord, Correction, Document, Layer, Picture
 from sketchdesk.drawing.ink import Ink, Mark, Stroke
 from sketchdesk.editor.slow_edits import Edit, SlowEdit
 from sketchdesk.errors import CancelToken
@@ -25,6 +27,17 @@ class RoughCache:
 
     def __init__(self) -> None:
         self._last: tuple[object, Rough | PenRough] | None = None
+        self._findings = WeakKeyDictionary[Picture, Findings]()
+
+    def findings_in(self, scan: Picture | None) -> Findings:
+        """As of its last cleaning. Any thread may ask."""
+        return self._findings.get(scan, Findings()) if scan else Findings()
+
+    def note_findings(self, rough: Layer, options: CleanOptions, cancel: CancelToken) -> None:
+        from sketchdesk.cleanup.rough import Rough
+
+        if rough.picture and self._last and isinstance(self._last[1], Rough):
+            self._findings[rough.picture] = self._last[1].findings(options, cancel)
 
     def rough_of(self, layer: Layer, device: str) -> "Rough | PenRough":
         from sketchdesk.cleanup.passes.pen_rough import PenRough
@@ -74,6 +87,8 @@ class InkEdit(SlowEdit):
         ink, under = (cleaned_layer(each, source, cancel) for each in (ink, underdrawing_for(ink, under)))
         for layer in (ink, under):
             _ = layer.bounds  # measured here, or the editor's thread would have to
+        assert ink.cleaning
+        self.roughs.note_findings(rough, options_of(ink.cleaning.options), cancel)
         return ink, under
 
 

@@ -29,7 +29,7 @@ class Cleaning:
     def __init__(self, session: Session) -> None:
         self.inked = Event[[Layer]]()  # an ink layer that was made, or made again
         self.devices_found = Event[[dict[str, str]]]()
-        self._session, self._roughs = session, RoughCache()
+        self._session, self.roughs = session, RoughCache()
         self._loading = session.job_queue()
         self._chosen: CleanOptions | None = None  # for a layer that has no ink yet
         self._carried = CleanOptions()  # from the document before
@@ -70,7 +70,7 @@ class Cleaning:
             from sketchdesk.cleanup.rough import Rough
             from sketchdesk.models.device import available_devices
 
-            Rough(np.full((64, 64), 255, np.uint8), device="cpu").ink(CleanOptions(), CancelToken())
+            Rough(np.full((128, 128), 255, np.uint8), device="cpu").ink(CleanOptions(), CancelToken())
             gc.freeze()  # a collection that walks all of torch's objects would stall the pen
             return available_devices()
 
@@ -126,7 +126,7 @@ class Cleaning:
             if any(ink.cleaning.is_the_artists(ink.marks[index]) for index in under):
                 session.status_message.emit("Remove spares the lines that you drew or changed. The eraser takes them.")
         label, device = correction.kind.capitalize(), session.settings.device
-        session.submit(Brush(label=label, ink_id=ink_id, roughs=self._roughs, device=device, correction=correction))
+        session.submit(Brush(label=label, ink_id=ink_id, roughs=self.roughs, device=device, correction=correction))
 
     def clear_corrections(self) -> None:
         """Takes back the brushes and the areas' own options. Hand edits stay."""
@@ -195,7 +195,7 @@ class Cleaning:
             gesture=gesture,
             activates=(ink_id := new_id()),
             ink_id=ink_id,
-            roughs=self._roughs,
+            roughs=self.roughs,
             device=session.settings.device,
             rough_id=rough.id,
             options=self._for_next(),
@@ -209,7 +209,7 @@ class Cleaning:
     def _edit(self, label: str, ink_id: str | None = None) -> CleanAgain:
         ink_id = ink_id or self._ink_id
         assert ink_id
-        return CleanAgain(label=label, ink_id=ink_id, roughs=self._roughs, device=self._session.settings.device)
+        return CleanAgain(label=label, ink_id=ink_id, roughs=self.roughs, device=self._session.settings.device)
 
     def _again(self, edit: CleanAgain, gesture: object = None) -> None:
         self._session.submit(
@@ -239,5 +239,5 @@ class Cleaning:
             self.inked.emit(ink)
 
     def _carry_options_over(self) -> None:
-        """The next document starts with the options that this one ended with, but for the width: that is a page's."""
-        self._carried, self._chosen = replace(self._options_in(Selection()), line_width=None), None
+        """The next document starts with the options that this one ended with, but for those that are a page's own."""
+        self._carried, self._chosen = replace(self._options_in(Selection()), line_width=None, keep=()), None

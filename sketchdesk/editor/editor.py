@@ -2,6 +2,7 @@
 
 from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.events import Event
+from sketchdesk.editor.extras import Extras
 from sketchdesk.editor.jobs import Threading
 from sketchdesk.editor.opening import Opening
 from sketchdesk.editor.prompts import Prompts
@@ -22,6 +23,7 @@ class Editor:
         self.recovery = Recovery(session, writing)
         self.saving = Saving(session, prompts, self.recovery, writing)
         self.cleaning = Cleaning(session)
+        self.extras = Extras(session, self.cleaning)
         self.opening = Opening(session, prompts, self.saving, self.recovery, self.cleaning)
         self.straightening = Straightening(session, self.cleaning)
         self.translating = Translating(session, self.cleaning)

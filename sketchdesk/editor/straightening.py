@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.cleanup.page.corners import find_corners
-from sketchdesk.cleanup.page_finder import straightened, straightening
+from sketchdesk.cleanup.page.straightening import straightened, straightening
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Layer, Picture
 from sketchdesk.drawing.warping import warped
@@ -67,7 +67,7 @@ class Straightening:
 
         def found(corners: Array | None) -> None:
             if corners is None:
-                self._session.status_message.emit("No page edges were found. Drag the corners to where they are.")
+                self._session.status_message.emit("No sheet was found. Drag the corners to where they are.")
             show(INSET * document.size if corners is None else corners.astype(float))
 
         self._queue.cancel()

@@ -90,7 +90,9 @@ def test_a_binding_is_left_out_unless_it_is_to_be_kept(name):
 
 
 def test_a_heading_and_buttons_are_no_binding():
-    marks = np.maximum(writing(60, 14, ["oo mmmm oooo nnnn oo mmmm oooo"]), cover([oval(x, 290, 8) for x in (340, 380, 420)], 0))
+    marks = np.maximum(
+        writing(60, 14, ["oo mmmm oooo nnnn oo mmmm oooo"]), cover([oval(x, 290, 8) for x in (340, 380, 420)], 0)
+    )
     assert_only(cleaned(sheet((np.maximum(marks, FISH), PEN))), np.maximum(marks, FISH))
 
 
@@ -167,7 +169,9 @@ def test_black_elsewhere_does_not_wipe_out_light_pencil(black):
 
 def test_a_black_that_runs_off_the_page_stays_and_a_shadow_goes():
     x = np.linspace(WIDTH, 0, 60)
-    sky = cover([np.vstack([[(0, 0), (WIDTH, 0)], np.column_stack([x, 85 + 28 * np.sin(x / 45) * np.cos(x / 130)])])], 0)
+    sky = cover(
+        [np.vstack([[(0, 0), (WIDTH, 0)], np.column_stack([x, 85 + 28 * np.sin(x / 45) * np.cos(x / 130)])])], 0
+    )
     result = cleaned(sheet((FISH, PEN), (0.95 * sky, PEN)))
     assert (np.asarray(result.image().convert("L")) < 128)[sky > 0.9].mean() > 0.97 and result.left_out == ()
     shadow = cv2.GaussianBlur(sky, (0, 0), 5)
@@ -212,7 +216,9 @@ def test_lines_keep_their_own_colours_when_asked():
 
 
 @pytest.mark.parametrize(
-    "corners", [CORNERS, [(60, -35), (790, 40), (700, 600), (-30, 510)], [(-40, 30), (720, 60), (700, 590), (20, 520)]], ids=["whole", "four cut", "two cut"]
+    "corners",
+    [CORNERS, [(60, -35), (790, 40), (700, 600), (-30, 510)], [(-40, 30), (720, 60), (700, 590), (20, 520)]],
+    ids=["whole", "four cut", "two cut"],
 )
 def test_straightening_finds_the_corners_even_beyond_the_frame(corners):
     photo = as_bytes(photographed(in_pencil(), corners))

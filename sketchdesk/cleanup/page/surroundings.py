@@ -104,4 +104,4 @@ def _believed(probability: Array, kind: Surround) -> Array:
     if kind is Surround.DESK:
         is_believed &= np.isin(np.arange(count), np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
     is_believed[0] = False
-    return np.asarray(np.take(is_believed.view(np.uint8), labels))
+    return np.asarray(is_believed.view(np.uint8)[labels.astype(np.intp)])

@@ -117,7 +117,9 @@ class BatchDialog(QDialog):
         self._finished.append(task)
         self.progress.setValue(len(self._finished))
         self.log.addItem(
-            f"Failed: {task.error}" if task.error else task.target.name + (" (blank)" if task.is_blank else "")
+            f"Failed: {task.error}"
+            if task.error
+            else task.target.name + "".join(f" ({remark})" for remark in task.remarks)
         )
         self.log.scrollToBottom()
 

@@ -15,6 +15,8 @@ from sketchdesk.ui.canvas.pointer import Touch
 from sketchdesk.ui.widgets.images import qt_polygon
 from sketchdesk.ui.widgets.theme import ACCENT
 
+BEYOND = 0.3  # of the photo; the frame may have cut a corner off
+
 
 class Corners(BaseTool):
     def __init__(self, canvas: Canvas, straightening: Straightening, leave: Callable[[], object]) -> None:
@@ -41,7 +43,8 @@ class Corners(BaseTool):
 
     def drag(self, touch: Touch) -> None:
         if self._held is not None and len(self.points):
-            self.points[self._held] = np.clip([touch.page.real, touch.page.imag], 0, self.session.document.size)
+            size = np.array(self.session.document.size)
+            self.points[self._held] = np.clip([touch.page.real, touch.page.imag], -BEYOND * size, (1 + BEYOND) * size)
             self.canvas.update()
 
     def paint(self, painter: QPainter) -> None:

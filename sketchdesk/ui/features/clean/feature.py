@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from sketchdesk.ui.features.clean.batch import BatchDialog
 from sketchdesk.ui.features.clean.brush import Brush, BrushKind
 from sketchdesk.ui.features.clean.corners import Corners
+from sketchdesk.ui.features.clean.left_out import LeftOut
 from sketchdesk.ui.features.clean.panel import CleanPanel
 from sketchdesk.ui.features.clean.wipe import Wipe
 from sketchdesk.ui.widgets.controls import Slider, bound_to, button, hint, labelled, row
@@ -46,7 +47,9 @@ class Clean:
                    enabled=always),
         )
         # fmt: on
-        bench.tabs["Clean"] = self.panel = CleanPanel(bench.session, cleaning, bench.actions)
+        self.left_out = LeftOut(bench.editor, bench.canvas)
+        bench.tabs["Clean"] = self.panel = CleanPanel(bench.session, cleaning, bench.actions, self.left_out)
+        bench.editor.extras.straightening_asked.connect(lambda: bench.use_tool("corners"))
         bench.editor.models_changed.connect(self.panel.list_models)
         bench.pages_offered.connect(lambda paths: self.batch.offer(paths))
         bench.started.connect(lambda: QTimer.singleShot(WARM_UP_DELAY, bench.window, lambda: cleaning.warm_up()))

@@ -19,7 +19,7 @@ from sketchdesk.ui.widgets.controls import Choice, Slider, action_button, button
 
 
 class CleanPanel(QWidget):
-    def __init__(self, session: Session, cleaning: Cleaning, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, session: Session, cleaning: Cleaning, actions: Mapping[str, QAction], left_out: QWidget) -> None:
         super().__init__()
         self._session, self._cleaning = session, cleaning
         self.sliders = {
@@ -36,6 +36,7 @@ class CleanPanel(QWidget):
         self.choices["weight"].setToolTip("Natural lines swell where you pressed, and taper at their ends")
         self.choices["underdrawing"].setToolTip("Blue or red pencil beneath graphite")
         self.hatching = tick_box("Keep hatching", "Ink shading strokes and construction lines too")
+        self.colours = tick_box("Keep colours", "Ink each line in the colour of its pen or pencil")
         self.automatic_width = tick_box("Auto", "Follow the width of the rough's own lines")
         self.clean = button("Clean", actions["clean"].trigger, primary=True)
         self.clean.setToolTip(actions["clean"].toolTip())
@@ -62,6 +63,8 @@ class CleanPanel(QWidget):
         ):
             form.addRow(label, fields[name])
         form.addRow(row(self.hatching, None, presets))
+        form.addRow(self.colours)
+        form.addRow(left_out)
         form.addRow(note("Brush over the ink to correct it:"))
         form.addRow(row(*brushes))
 
@@ -70,6 +73,7 @@ class CleanPanel(QWidget):
         for name, choice in self.choices.items():
             choice.currentIndexChanged.connect(lambda _, name=name, choice=choice: self._set(name, choice.value, None))
         self.hatching.clicked.connect(lambda checked: self._set("hatching", checked, None))
+        self.colours.clicked.connect(lambda checked: self._set("colours", checked, None))
         self.automatic_width.clicked.connect(self._set_automatic_width)
         self.presets.aboutToShow.connect(self._list_presets)
         session.changed.connect(self._show_options)
@@ -95,6 +99,7 @@ class CleanPanel(QWidget):
             choice.value = getattr(options, name)
         self.automatic_width.setChecked(options.line_width is None)
         self.hatching.setChecked(options.hatching)
+        self.colours.setChecked(options.colours)
         selection = self._session.selection
         is_part = selection.area is not None or (selection.marks and not self._cleaning.record)
         self.clean.setText("Clean Selection" if is_part else "Clean")

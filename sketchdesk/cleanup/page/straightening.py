@@ -1,11 +1,10 @@
-"""Finds the sheet of paper in a photo, and straightens it."""
+"""Crops a photo to the sheet in it, and takes out the perspective."""
 
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.page.corners import find_corners
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats.scan import Scan
@@ -20,17 +19,14 @@ def in_order(corners: Array) -> Array:
     return np.roll(clockwise, -int(np.argmin(clockwise.sum(1))), 0)
 
 
-def straightened(scan: Scan, corners: Array | None = None) -> Scan:
-    """With no `corners` it looks for them, and leaves the scan as it is if there are none."""
-    corners = find_corners(scan) if corners is None else corners
-    if corners is None:
-        return scan
+def straightened(scan: Scan, corners: Array) -> Scan:
+    """What the frame cut off the sheet comes out as its brightest paper, which no lighting can turn into a mark."""
     to_photo, size = straightening(scan.size, corners)
     centred = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # OpenCV counts from the middle of the first pixel
     warp, flags = centred @ to_photo @ np.linalg.inv(centred), cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return replace(
-        scan, pixels=cv2.warpPerspective(scan.pixels, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    )
+    few = cv2.warpPerspective(scan.pixels, warp @ np.diag([size[0] / 64, size[1] / 64, 1]), (64, 64), flags=flags)
+    paper = np.resize(np.percentile(few, 98, axis=(0, 1)), 3).tolist()
+    return replace(scan, pixels=cv2.warpPerspective(scan.pixels, warp, size, flags=flags, borderValue=paper))
 
 
 def straightening(photo: tuple[int, int], corners: Array) -> tuple[Array, tuple[int, int]]:
