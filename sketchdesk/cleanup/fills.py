@@ -1,7 +1,7 @@
 """Settles the blacks that the network only suspects, such as a large iris that is greyed in.
 
-The network says roughly where there is a black, and the rough's own tone says where its edges and highlights are.
-The work is done at half the working size.
+The network says roughly where there is a black, its lines say where that ends, and the rough's own tone says where the
+highlights are. The work is done at half the working size.
 """
 
 import cv2
@@ -11,14 +11,16 @@ from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 
 # Each pair is the range over which a measure comes to count. Lower values fill more eyes, and more bundles of lines.
-SHADED = 0.26, 0.42  # tone, as a share of the darkest nearby, or of a firm line
-HINT = 0.12, 0.24  # the mean probability of a black, over the shading around a place
-REACH = 4  # of that mean
-FAR = 0.8  # how far the far view is believed; it cannot tell crowded lines from a black
+SHADED = 0.24, 0.38  # tone, as a share of the darkest nearby, or of a firm line
+PEAK = 0.14, 0.26  # the highest probability of a black nearby
+OWN = 0.3, 0.5  # a place's own probability, as a share of that
 BROAD = 5  # a narrower patch of shading is a line
-INTO_CORNERS = 3  # steps by which a fill follows its shading where that narrows
-NARROWEST = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))  # at full size; a narrower fill is a burr on a line
-CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+GAP = 5  # a narrower gap between a black and a line is filled too, if it is shaded
+NARROWEST = 5  # at full size; a narrower fill is a burr on a line
+SM,BL=0.7,1.0
+REL=0.55,0.75
+CROWDED=0.2,0.28
+DEC=0.7,0.95
 
 
 def add_fills(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_rough: Array) -> None:
@@ -26,25 +28,24 @@ def add_fills(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_ro
 
     `far_solid` and `is_rough` are at half the size, where a large iris is a small one.
     """
-    hint = np.maximum(halved(near.solid), FAR * far_solid) * is_rough
-    tone = blurred(halved(dark), 0.8)
-    tone /= blurred(cv2.dilate(tone, np.ones((7, 7), np.uint8)), 2).clip(1)  # in a very dark eye, even whites are grey
-    is_shaded = ramp(tone, *SHADED)
-    is_broad = cv2.morphologyEx(is_shaded, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (BROAD, BROAD)))
-    # Graphite is mottled, so a patch is black or white as a whole.
-    fill = is_broad * ramp(blurred(hint * is_broad, REACH) / (blurred(is_broad, REACH) + 0.05), *HINT)
-    for _ in range(INTO_CORNERS):
-        fill = np.minimum(cv2.dilate(fill, CROSS), is_shaded)
-    fill = cv2.morphologyEx(
-        doubled(blurred(cv2.erode(fill, CROSS) if ERODE else fill, SM), dark.shape).clip(0, 1),
-        cv2.MORPH_OPEN,
-        NARROWEST,
-    )
-    np.multiply(planes.line, 1 - fill, out=planes.line) if KILL else np.multiply(
-        planes.line, 1 - cv2.erode(fill, NARROWEST), out=planes.line
-    )
+    hint = blurred(np.maximum(halved(near.solid), far_solid) * is_rough, BL)
+    peak = cv2.blur(cv2.dilate(hint, np.ones((15, 15), np.uint8)), (7, 7))
+    tone = blurred(halved(dark), 0.6)
+    usual = blurred(tone * hint, 4) / (blurred(hint, 4) + 1e-3)
+    is_shaded = np.minimum(ramp(tone, *SHADED), ramp(tone / usual.clip(0.1), *REL))
+    fill = np.minimum(ramp(hint / (peak + 1e-3), *OWN), ramp(peak, *PEAK))
+    fill *= 1 - ramp(blurred(halved(near.line), 4), *CROWDED)
+    fill *= 1 - ramp(cv2.blur(cv2.dilate(blurred(halved(near.solid), 1), np.ones((11, 11), np.uint8)), (7, 7)), *DEC)
+    fill = cv2.morphologyEx(fill, cv2.MORPH_OPEN, _disc(BROAD))
+    fill = np.minimum(fill, is_shaded)
+    inked = np.maximum(fill, ramp(halved(near.ink), 0.25, 0.5))
+    gaps = np.minimum(cv2.morphologyEx(inked, cv2.MORPH_CLOSE, _disc(GAP)) - inked, ramp(tone / usual.clip(0.1), 0.4, 0.6))
+    fill = np.maximum(fill, np.minimum(cv2.dilate(gaps, _disc(3)), cv2.dilate(fill, _disc(GAP))))
+    fill = cv2.morphologyEx(doubled(blurred(fill, SM), dark.shape).clip(0, 1), cv2.MORPH_OPEN, _disc(NARROWEST))
+    np.multiply(planes.line, 1 - cv2.erode(fill, _disc(NARROWEST)), out=planes.line)
     for plane in (planes.ink, planes.solid):
         np.maximum(plane, fill, out=plane)
 
 
-ERODE, SM, KILL = 1, 0.9, 0
+def _disc(width: int) -> Array:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width))

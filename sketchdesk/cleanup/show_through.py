@@ -14,12 +14,11 @@ STEP = 4
 ACROSS = np.arange(-7, 8)
 # These are shares of a firm line's darkness and sharpness. No real rough without show-through has much under both.
 PALE, SOFT = 0.42, 0.84
-SHARP = 0.95  # on a page with show-through, a pale line must be this sharp to be the artist's
 LEAST, LEAST_SHARE = (
     150,
     0.3,
 )  # the length of such lines on a page that has show-through, and their share of all pale ones
-NEARBY = 61  # soft lines speak for others within this square, since grain makes a faint line seem sharp
+NEARBY = 61
 BREADTH = 11
 
 
@@ -35,15 +34,18 @@ def find_show_through(lines: Polylines, dark: Array) -> Array | None:
         return None
     sharpness = _sharpness(lines, dark)
     sharpness /= np.median(sharpness[is_firm]) + 1e-6
+    sharpness = lines.mean_near(sharpness * is_pale, 8) / lines.mean_near(is_pale, 8).clip(1e-6)
     is_soft = is_pale & (sharpness < SOFT)
     if STEP * is_soft.sum() < max(LEAST, LEAST_SHARE * STEP * is_pale.sum()):
         return None
     as_pale = tones < min(1.7 * np.percentile(tones[is_soft], 75), PALE * firm)
-    soft, alike = (
-        sample(cv2.blur(_dotted(lines, each, dark.shape), (NEARBY // STEP,) * 2), lines.positions / STEP)
-        for each in (is_soft, as_pale)
+    # Grain makes a faint line seem sharp here and soft there, so those around it have a say.
+    total, count = (
+        sample(cv2.blur(_dotted(lines, as_pale * values, dark.shape), (NEARBY // STEP,) * 2), lines.positions / STEP)
+        for values in (sharpness, np.ones_like(sharpness))
     )
-    is_behind = as_pale & ((lines.mean_near(sharpness, 4) < SHARP) | (soft > 0.3 * alike))
+    around = (total + 1e-4) / (count + 1e-4)
+    is_behind = as_pale & (sharpness + around < 1 + np.median(sharpness[is_soft]))
     picture = np.zeros(dark.shape, np.uint8)
     runs = [run[:, :2].astype(np.int32) for run in lines.runs(is_behind).split()]
     cv2.polylines(picture, [np.vstack([run, run[-1:]]) for run in runs], False, 255, BREADTH)
@@ -59,9 +61,9 @@ def _sharpness(lines: Polylines, dark: Array) -> Array:
     return np.asarray(np.maximum(slopes[:8].max(0), -slopes[6:].min(0)) / profiles[5:10].max(0).clip(0.03))
 
 
-def _dotted(lines: Polylines, chosen: Array, shape: tuple[int, ...]) -> Array:
-    """Where the chosen points are, with a pixel for each step."""
+def _dotted(lines: Polylines, values: Array, shape: tuple[int, ...]) -> Array:
+    """The value at each point, with a pixel for each step."""
     picture = np.zeros([side // STEP + 1 for side in shape], np.float32)
-    x, y = (lines.points[chosen, :2] / STEP).astype(np.intp).T
-    picture[y.clip(0, len(picture) - 1), x.clip(0, picture.shape[1] - 1)] = 1
+    x, y = (lines.points[:, :2] / STEP).astype(np.intp).T
+    picture[y.clip(0, len(picture) - 1), x.clip(0, picture.shape[1] - 1)] = values
     return picture

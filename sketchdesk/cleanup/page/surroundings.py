@@ -22,6 +22,9 @@ LONGEST = 3  # times that side
 # A patch is left out only if the network is SURE of this share of it.
 SURE, SURE_SHARE = 0.9, {Surround.DESK: 0.55, Surround.BINDING: 0.35}
 LEAST_DESK, LEAST_SHEET = 0.001, 0.08  # shares of the picture
+BLACK, SHADOW = 0.35, 0.93  # shares of the paper's brightness
+STRAIGHT, STRAIGHT_SHARE = 55, 0.35  # thumbnail pixels; so much of a sheet's edge is in stretches as long as that
+CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 FEWEST_BOUND = 30  # thumbnail pixels; two punch holes have more
 
 
@@ -76,6 +79,11 @@ def find_surroundings(page: Pyramid) -> Surroundings:
     thumbnail = cv2.resize(page.at(min(2 * zoom, 1)), size, interpolation=cv2.INTER_AREA)
     desk, binding = network.probabilities(thumbnail if thumbnail.ndim == 3 else cv2.merge([thumbnail] * 3))
     is_desk, is_binding = _believed(desk, Surround.DESK), _believed(binding, Surround.BINDING)
+    tone = _tone(thumbnail, is_desk)
+    is_desk = _without_blacks(is_desk, is_binding, tone)
+    # A finger's shadow goes with the finger, and the middle of a wide hole with its rim.
+    is_desk = _grown(is_desk, cv2.morphologyEx(((tone > BLACK) & (tone < SHADOW)).view(np.uint8), cv2.MORPH_OPEN, CROSS), 6)
+    is_binding = _grown(is_binding, (tone < BLACK).view(np.uint8), 2)
     masks = {}
     if LEAST_DESK < is_desk.mean() < 1 - LEAST_SHEET:
         masks[Extra.DESK] = is_desk
@@ -105,3 +113,34 @@ def _believed(probability: Array, kind: Surround) -> Array:
         is_believed &= np.isin(np.arange(count), np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
     is_believed[0] = False
     return np.asarray(is_believed.view(np.uint8)[labels.astype(np.intp)])
+
+
+def _tone(thumbnail: Array, is_desk: Array) -> Array:
+    """Brightness, as a share of the paper's nearby."""
+    grey = thumbnail if thumbnail.ndim == 2 else thumbnail.max(2)
+    paper = cv2.morphologyEx(grey * (1 - is_desk), cv2.MORPH_DILATE, np.ones((21, 21), np.uint8))
+    return np.asarray(grey / np.where(paper > 0, paper, paper.max() + 1.0))
+
+
+def _without_blacks(is_desk: Array, is_binding: Array, tone: Array) -> Array:
+    """A night sky that runs off the page looks like a black desk, but its edge is not straight."""
+    count, labels = cv2.connectedComponents(is_desk)
+    is_free = np.pad(cv2.dilate(is_binding, np.ones((9, 9), np.uint8))[1:-1, 1:-1] == 0, 1)
+    for patch in (labels == label for label in range(1, count)):
+        if np.mean(tone[patch] < BLACK) < 0.8:
+            continue
+        stretches = []
+        for outline in cv2.findContours(patch.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+            starts = cv2.approxPolyDP(outline, 1.8, True)[:, 0]
+            ends = np.roll(starts, -1, 0)
+            x, y = ((starts + ends) // 2).T
+            stretches += np.hypot(*(ends - starts).T)[is_free[y, x]].tolist()
+        if sum(stretches) > 2 * STRAIGHT and sum(each for each in stretches if each > STRAIGHT) < STRAIGHT_SHARE * sum(stretches):
+            is_desk = is_desk * ~patch
+    return is_desk
+
+
+def _grown(mask: Array, within: Array, steps: int) -> Array:
+    for _ in range(steps):
+        mask = mask | (cv2.dilate(mask, CROSS) & within)
+    return mask
