@@ -62,7 +62,8 @@ class Saving:
         """Makes `path` the file that Save writes. The document has just been read from it, as it was at `stamp`."""
         self.path = self._recovery.saved_to = path
         self._stamps[path] = stamp
-        document, pngs = self._session.document, self._pngs
+        session, pngs = self._session, self._pngs
+        document, is_open = session.document, session.while_open()
 
         def reuse(_: object) -> None:
             with suppress(SketchDeskError):  # the save will draw them instead
@@ -70,7 +71,11 @@ class Saving:
             if stamp_of(path) != stamp:
                 pngs.forget_unused()
 
-        self.queue.submit(reuse, lambda _: None)
+        def is_due() -> bool:
+            """Once the page has been drawn, which the artist is waiting for, or once a save may be coming."""
+            return session.is_modified or not any(queue.is_busy for queue in session.queues)
+
+        session.when(is_due, lambda: self.queue.submit(reuse, lambda _: None) if is_open() else None)
 
     def when_safe(self, then: Callback) -> None:
         """Calls `then` once nothing would be lost by dropping the document, unless the user cancels."""

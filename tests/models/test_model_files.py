@@ -18,7 +18,7 @@ from sketchdesk.models.weights import load_network, rewrite_card, save_model
 
 def test_shipped_models_are_small_and_say_where_they_came_from():
     shipped = installed_models()
-    assert set(shipped) == {"ink", "doodles", "judge", "bucket-cup", "suitcase-envelope", "sock-rollerskates"}
+    assert set(shipped) == {"ink", "sheet", "doodles", "judge", "bucket-cup", "suitcase-envelope", "sock-rollerskates"}
     assert sum(path.stat().st_size for path in shipped.values()) < 25e6
     assert all(
         card.data and card.credits and card.command.startswith("sketchdesk train")
@@ -63,6 +63,6 @@ def test_a_damaged_header_gives_a_clear_error_or_a_network(tmp_path, at, junk):
     data = path.read_bytes()
     path.write_bytes(data[:at] + junk + data[at + len(junk) :])
     try:
-        assert load_network(path, LineNet)(torch.zeros(1, 4, 16, 16)).shape == (1, 6, 16, 16)
+        assert load_network(path, LineNet)(torch.zeros(1, 4, 16, 16)).shape == (1, 5, 16, 16)
     except SketchDeskError as error:
         assert "a.safetensors" in str(error)
