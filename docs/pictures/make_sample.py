@@ -9,10 +9,10 @@ from PIL import Image
 from sketchdesk.drawing.render import fill
 from sketchdesk_resources import SAMPLE_PAGE
 from sketchdesk_training.synthesis import pencil, regions, roughen
-from sketchdesk_training.synthesis.chance import clouds
 from sketchdesk_training.synthesis.clutter import construction_lines, light_marks, smudges
 from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.library import Library, vectorise
+from sketchdesk_training.synthesis.randomness import clouds
 from sketchdesk_training.synthesis.style import Style
 
 SIZE = 1400

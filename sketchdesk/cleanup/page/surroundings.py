@@ -82,7 +82,9 @@ def find_surroundings(page: Pyramid) -> Surroundings:
     tone = _tone(thumbnail, is_desk)
     is_desk = _without_blacks(is_desk, is_binding, tone)
     # A finger's shadow goes with the finger, and the middle of a wide hole with its rim.
-    is_desk = _grown(is_desk, cv2.morphologyEx(((tone > BLACK) & (tone < SHADOW)).view(np.uint8), cv2.MORPH_OPEN, CROSS), 6)
+    is_desk = _grown(
+        is_desk, cv2.morphologyEx(((tone > BLACK) & (tone < SHADOW)).view(np.uint8), cv2.MORPH_OPEN, CROSS), 6
+    )
     is_binding = _grown(is_binding, (tone < BLACK).view(np.uint8), 2)
     masks = {}
     if LEAST_DESK < is_desk.mean() < 1 - LEAST_SHEET:
@@ -135,7 +137,9 @@ def _without_blacks(is_desk: Array, is_binding: Array, tone: Array) -> Array:
             ends = np.roll(starts, -1, 0)
             x, y = ((starts + ends) // 2).T
             stretches += np.hypot(*(ends - starts).T)[is_free[y, x]].tolist()
-        if sum(stretches) > 2 * STRAIGHT and sum(each for each in stretches if each > STRAIGHT) < STRAIGHT_SHARE * sum(stretches):
+        if sum(stretches) > 2 * STRAIGHT and sum(each for each in stretches if each > STRAIGHT) < STRAIGHT_SHARE * sum(
+            stretches
+        ):
             is_desk = is_desk * ~patch
     return is_desk
 

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Surround
 from sketchdesk_training.sheets.canvas import Canvas, any_colour, box
-from sketchdesk_training.synthesis.chance import log_uniform
+from sketchdesk_training.synthesis.randomness import log_uniform
 from sketchdesk_training.synthesis.sheet import bow, ellipse
 
 

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Surround
 from sketchdesk_training.sheets.canvas import Canvas, any_colour, box, times
-from sketchdesk_training.synthesis.chance import anywhere, axis, clouds, direction, log_uniform
+from sketchdesk_training.synthesis.randomness import anywhere, axis, clouds, direction, log_uniform
 from sketchdesk_training.synthesis.sheet import bow, ellipse
 
 PALE_SKIN, DARK_SKIN = np.array([240, 200, 180]), np.array([85, 52, 38])

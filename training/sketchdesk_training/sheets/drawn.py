@@ -12,8 +12,8 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.formats.scan import read_scan
 from sketchdesk_training.cache import Arrays, recall
 from sketchdesk_training.sheets.canvas import Canvas, any_colour, box, times
-from sketchdesk_training.synthesis.chance import clouds, direction, log_uniform
 from sketchdesk_training.synthesis.lettering import CHARACTERS, FACES
+from sketchdesk_training.synthesis.randomness import clouds, direction, log_uniform
 from sketchdesk_training.synthesis.sheet import bow, ellipse
 
 THUMBNAIL = 448  # pixels on the longer side

@@ -13,7 +13,7 @@ from sketchdesk.models.planes import Surround
 from sketchdesk_training.sheets import bindings, desks
 from sketchdesk_training.sheets.canvas import Canvas, any_colour, box, times
 from sketchdesk_training.sheets.drawn import drawn_sheet
-from sketchdesk_training.synthesis.chance import axis, clouds, direction, log_uniform
+from sketchdesk_training.synthesis.randomness import axis, clouds, direction, log_uniform
 
 WIDTH, HEIGHT = 320, 256
 FINER = 2  # the sheet is drawn at about this many times the size, so that thin things come out pale

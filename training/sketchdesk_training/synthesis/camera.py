@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk_training.synthesis.chance import axis, clouds, direction, log_uniform
+from sketchdesk_training.synthesis.randomness import axis, clouds, direction, log_uniform
 
 
 def plain_page(sheet: Array, rng: Generator) -> Array:

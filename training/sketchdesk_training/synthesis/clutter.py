@@ -6,9 +6,9 @@ from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import Array, as_columns, ragged_range
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk_training.synthesis.chance import anywhere, clouds, direction, drift, log_uniform, scatter
 from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.pencil import Marks, deposit
+from sketchdesk_training.synthesis.randomness import anywhere, clouds, direction, drift, log_uniform, scatter
 from sketchdesk_training.synthesis.sheet import bow, ellipse
 
 

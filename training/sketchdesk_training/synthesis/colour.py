@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import Array
 from sketchdesk_training.synthesis import regions
-from sketchdesk_training.synthesis.chance import axis, clouds, log_uniform
+from sketchdesk_training.synthesis.randomness import axis, clouds, log_uniform
 
 GREY = np.ones(3, np.float32)
 BLUE = np.array([1, 0.58, 0.2], np.float32)  # of ruling and of non-photo pencil

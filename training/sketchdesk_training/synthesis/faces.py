@@ -9,7 +9,7 @@ from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
 from sketchdesk.drawing.arrays import Array, as_columns
-from sketchdesk_training.synthesis.chance import direction, log_uniform, scatter
+from sketchdesk_training.synthesis.randomness import direction, log_uniform, scatter
 from sketchdesk_training.synthesis.sheet import SIZE, Sheet, area, bow, ellipse
 
 T = np.linspace(0, 1, 32)  # along a `bow`

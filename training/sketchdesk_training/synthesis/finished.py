@@ -8,8 +8,8 @@ from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk_training.synthesis import regions, targets
 from sketchdesk_training.synthesis.art import Column
-from sketchdesk_training.synthesis.chance import anywhere, clouds, drift, log_uniform
 from sketchdesk_training.synthesis.layout import STEP, Layout
+from sketchdesk_training.synthesis.randomness import anywhere, clouds, drift, log_uniform
 from sketchdesk_training.synthesis.sketch import Drawing
 
 HAIRLINE = 0.9  # pixels

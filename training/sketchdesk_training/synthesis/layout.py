@@ -9,7 +9,7 @@ from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.render import fill
 from sketchdesk_training.synthesis.art import Art, Column
-from sketchdesk_training.synthesis.chance import direction, scatter
+from sketchdesk_training.synthesis.randomness import direction, scatter
 
 STEP = 0.75  # pixels between the points of a line
 BLEED = 12  # pixels of drawing beyond the page's edge

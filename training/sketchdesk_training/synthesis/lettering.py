@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sketchdesk.drawing.ink import Ink, Stroke
 from sketchdesk.drawing.tracing.clean_art import trace_clean_art
-from sketchdesk_training.synthesis.chance import clouds
+from sketchdesk_training.synthesis.randomness import clouds
 
 SIZE = 800
 CHARACTERS = list(string.ascii_lowercase * 3 + string.ascii_uppercase + string.digits + ".,!?:-#&*" + " " * 22)

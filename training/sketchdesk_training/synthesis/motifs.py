@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import unit
 from sketchdesk.drawing.ink import Ink
-from sketchdesk_training.synthesis.chance import anywhere, direction, log_uniform, scatter
 from sketchdesk_training.synthesis.faces import head
+from sketchdesk_training.synthesis.randomness import anywhere, direction, log_uniform, scatter
 from sketchdesk_training.synthesis.sheet import SIZE, Sheet, area, bow, ellipse
 
 

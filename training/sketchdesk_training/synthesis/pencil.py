@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk_training.synthesis.chance import clouds, log_uniform
 from sketchdesk_training.synthesis.layout import STEP
+from sketchdesk_training.synthesis.randomness import clouds, log_uniform
 from sketchdesk_training.synthesis.style import Style
 
 RADII = (0.3, 0.8, 1.6, 3.0)  # marks are drawn at these radii and blended

@@ -6,8 +6,8 @@ from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import Array, as_columns, ragged_range, sample
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk_training.synthesis.chance import clouds, direction, log_uniform, scatter
 from sketchdesk_training.synthesis.layout import STEP
+from sketchdesk_training.synthesis.randomness import clouds, direction, log_uniform, scatter
 
 
 def find_regions(line_mask: Array) -> tuple[Array, Array]:

@@ -8,9 +8,9 @@ from numpy.random import Generator
 from sketchdesk.drawing.arrays import Array, ragged_range, sample
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk_training.synthesis.art import Column
-from sketchdesk_training.synthesis.chance import clouds, drift, scatter
 from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.pencil import Marks
+from sketchdesk_training.synthesis.randomness import clouds, drift, scatter
 from sketchdesk_training.synthesis.style import Style
 
 DOT = 7  # pixels; a shorter line is set down at once, with no taper

@@ -7,9 +7,9 @@ from numpy.random import Generator
 from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk_training.synthesis import clutter, regions
-from sketchdesk_training.synthesis.chance import clouds, direction, log_uniform
 from sketchdesk_training.synthesis.layout import STEP, Layout
 from sketchdesk_training.synthesis.pencil import deposit
+from sketchdesk_training.synthesis.randomness import clouds, direction, log_uniform
 from sketchdesk_training.synthesis.sheet import bow
 from sketchdesk_training.synthesis.style import Style
 

@@ -10,9 +10,9 @@ from sketchdesk.drawing.arrays import Array, as_columns, sample
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk_training.synthesis import clutter, targets
 from sketchdesk_training.synthesis.art import Column
-from sketchdesk_training.synthesis.chance import anywhere, log_uniform
 from sketchdesk_training.synthesis.layout import STEP, Layout
 from sketchdesk_training.synthesis.pencil import Marks, deposit, develop
+from sketchdesk_training.synthesis.randomness import anywhere, log_uniform
 from sketchdesk_training.synthesis.roughen import Roughened, roughen
 from sketchdesk_training.synthesis.shading import shade_regions, shade_solids
 from sketchdesk_training.synthesis.sheet import bow

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk_training.synthesis.chance import axis, clouds, direction, log_uniform
+from sketchdesk_training.synthesis.randomness import axis, clouds, direction, log_uniform
 
 
 def texture(size: int, line: float, papers: Sequence[Array], rng: Generator) -> Array:

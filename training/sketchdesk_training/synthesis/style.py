@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from numpy.random import Generator
 
-from sketchdesk_training.synthesis.chance import log_uniform
+from sketchdesk_training.synthesis.randomness import log_uniform
 
 
 @dataclass(frozen=True)

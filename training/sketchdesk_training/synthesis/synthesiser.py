@@ -11,10 +11,10 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Plane
 from sketchdesk_training.synthesis import camera, clutter, colour, stationery, targets
 from sketchdesk_training.synthesis.art import Art
-from sketchdesk_training.synthesis.chance import log_uniform
 from sketchdesk_training.synthesis.finished import finished
 from sketchdesk_training.synthesis.layout import lay_out
 from sketchdesk_training.synthesis.library import Library
+from sketchdesk_training.synthesis.randomness import log_uniform
 from sketchdesk_training.synthesis.sketch import Drawing, ruled_frame, sketch
 from sketchdesk_training.synthesis.style import Style, published_style, random_style
 

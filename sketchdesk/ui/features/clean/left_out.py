@@ -1,7 +1,5 @@
 """What was left out of a scan: a box in the panel to bring each kind back, and a tint that shows where it is."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -34,7 +32,7 @@ class LeftOut(QWidget):
         self._grid.setColumnStretch(0, 1)
         for row, (kind, box) in enumerate(self.boxes.items(), 1):
             self._grid.addWidget(box, row, 0, 1, 2)
-            box.clicked.connect(partial(self._extras.keep, kind.value))
+            box.clicked.connect(lambda checked, kind=kind: self._extras.keep(kind.value, checked))
         self.showing.toggled.connect(lambda: canvas.update())
         canvas.overlays.append(self._tint)
         editor.session.changed.connect(self._refresh)
