@@ -4,7 +4,7 @@ The two can look the same. But freckles, pupils and stipple lie in the drawing o
 """
 
 import numpy as np
-from scipy.spatial import KDTree
+import shapely
 
 from sketchdesk.drawing.arrays import Array, as_columns
 
@@ -23,14 +23,16 @@ def are_dust(places: Array, sizes: Array, lines: Array, shape: tuple[int, ...]) 
         return np.zeros(len(places), bool)
     cells = (as_columns(specks) / shape[::-1] * CELLS).astype(int).clip(0, CELLS - 1) @ (1, CELLS)
     counts = np.bincount(cells, minlength=CELLS**2)
-    drawn = KDTree(as_columns(lines[::8]))
-    is_clear = is_speck & (drawn.query(as_columns(places))[0] > ALONE)
+    is_clear = is_speck & (_count_near(places, lines[::16]) == 0)
     if np.mean(counts > 0) > SCATTERED and is_clear.sum() > max(CELLS, 0.15 * len(specks)):
         return np.asarray(is_speck & (sizes <= 1.15 * np.percentile(sizes[is_clear], 97)))
-    is_alone = (
-        is_clear & (sizes < SLIGHT) & (KDTree(as_columns(specks)).query(as_columns(places), [2])[0][:, 0] > ALONE)
-    )
+    is_alone = is_clear & (sizes < SLIGHT) & (_count_near(places, specks) == 1)
     for index in np.flatnonzero(is_alone):
-        sectors = (np.angle(lines[::8] - places[index]) / (2 * np.pi) * AROUND).round() % AROUND
+        sectors = (np.angle(lines[::16] - places[index]) / (2 * np.pi) * AROUND).round() % AROUND
         is_alone[index] = len(np.unique(sectors)) < AROUND - 1
     return np.asarray(is_alone)
+
+
+def _count_near(places: Array, others: Array) -> Array:
+    here, there = (np.asarray(shapely.points(as_columns(each))) for each in (places, others))
+    return np.bincount(shapely.STRtree(there).query(here, "dwithin", ALONE)[0], minlength=len(places))

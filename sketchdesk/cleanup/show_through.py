@@ -12,12 +12,11 @@ from sketchdesk.drawing.polylines import Polylines
 
 STEP = 4
 ACROSS = np.arange(-7, 8)
-# These are shares of a firm line's darkness and sharpness. No real rough without show-through has much under both.
-PALE, SOFT = 0.42, 0.84
-LEAST, LEAST_SHARE = (
-    150,
-    0.3,
-)  # the length of such lines on a page that has show-through, and their share of all pale ones
+PALE, SOFT = 0.42, 0.8  # shares of a firm line's darkness, and of its sharpness
+CLEAR = 20  # from any darker line; nearer than this, a soft line may be shading
+# On a page with show-through, this length and this share of the clear pale lines are soft. Two real ones have 0.79, and
+# a hundred real roughs without any have 0.49 at most.
+LEAST, LEAST_SHARE = 300, 0.6
 NEARBY = 61
 BREADTH = 11
 
@@ -32,11 +31,16 @@ def find_show_through(lines: Polylines, dark: Array) -> Array | None:
     is_pale, is_firm = tones < PALE * firm, tones > 0.7 * firm
     if STEP * is_pale.sum() < LEAST or not is_firm.any():
         return None
-    sharpness = _sharpness(lines, dark)
+    reach = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * CLEAR // STEP + 1,) * 2)
+    is_clear = is_pale & (sample(cv2.dilate(_dotted(lines, ~is_pale, dark.shape), reach), lines.positions / STEP) < 0.5)
+    if STEP * is_clear.sum() < LEAST:
+        return None
+    sharpness, ground = _profiles(lines, dark)
     sharpness /= np.median(sharpness[is_firm]) + 1e-6
     sharpness = lines.mean_near(sharpness * is_pale, 8) / lines.mean_near(is_pale, 8).clip(1e-6)
-    is_soft = is_pale & (sharpness < SOFT)
-    if STEP * is_soft.sum() < max(LEAST, LEAST_SHARE * STEP * is_pale.sum()):
+    is_clear &= ground < 0.3 * tones
+    is_soft = is_clear & (sharpness < SOFT)
+    if is_soft.sum() < max(LEAST / STEP, LEAST_SHARE * is_clear.sum()):
         return None
     as_pale = tones < min(1.7 * np.percentile(tones[is_soft], 75), PALE * firm)
     # Grain makes a faint line seem sharp here and soft there, so those around it have a say.
@@ -52,13 +56,14 @@ def find_show_through(lines: Polylines, dark: Array) -> Array | None:
     return cv2.copyTo(np.zeros_like(picture), (dark > 1.3 * PALE * firm).view(np.uint8), picture)
 
 
-def _sharpness(lines: Polylines, dark: Array) -> Array:
-    """At each point, the steeper side of the line's profile, over its height."""
+def _profiles(lines: Polylines, dark: Array) -> tuple[Array, Array]:
+    """At each point, the slope of the line's steeper side over its height, and the darkness that it lies on."""
     profiles = sample(dark, lines.positions + 1j * ACROSS[:, None] * lines.tangents())
     profiles = np.array([lines.mean_near(each, 2) for each in profiles])
-    profiles -= np.minimum(profiles[0], profiles[-1]).clip(0)
-    slopes = np.diff(profiles, axis=0)
-    return np.asarray(np.maximum(slopes[:8].max(0), -slopes[6:].min(0)) / profiles[5:10].max(0).clip(0.03))
+    ground, slopes = np.minimum(profiles[0], profiles[-1]).clip(0), np.diff(profiles, axis=0)
+    grain = np.median(np.abs(slopes[[0, -1]])) / 2  # which makes a faint line seem steeper
+    steepest = np.maximum(slopes[:8].max(0), -slopes[6:].min(0)) - grain
+    return steepest / (profiles[5:10].max(0) - ground).clip(0.03), ground
 
 
 def _dotted(lines: Polylines, values: Array, shape: tuple[int, ...]) -> Array:

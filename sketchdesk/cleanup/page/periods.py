@@ -5,7 +5,6 @@ A frequency is a complex number: cycles for each pixel across, and down. Lengths
 
 import cv2
 import numpy as np
-from scipy import fft
 
 from sketchdesk.cleanup.planes import blurred
 from sketchdesk.drawing.arrays import Array, sample
@@ -72,7 +71,7 @@ def _spectra(relief: Array) -> tuple[Array, Array]:
     tiles *= cv2.createHanningWindow((TILE, TILE), cv2.CV_32F)
     energy = np.square(tiles[:, ::2, ::2]).mean((1, 2))
     is_used = energy > 0.02 * np.percentile(energy, 75)
-    spectra = fft.rfft2(tiles[is_used])[:, np.arange(-MOST, MOST + 1), : MOST + 1]
+    spectra = np.fft.fft(np.fft.rfft(tiles[is_used])[..., : MOST + 1], axis=1)[:, np.arange(-MOST, MOST + 1)]
     powers = np.log(spectra.real**2 + spectra.imag**2 + 1e-4)
     prominences = np.array([power - cv2.blur(power, (13, 13)) for power in powers])
     cycles = np.abs(_frequencies()) * TILE

@@ -107,8 +107,15 @@ def _strips(grey: Array, phase: Array, pitch: float, inside: Array) -> tuple[Arr
         > 0.5
     )
 
-    padded = np.pad(strips, ((0, 0), (BLOCKS // 2,) * 2), "reflect")
-    along = np.sort(sliding_window_view(padded, BLOCKS, 1), 2)[..., BLOCKS // 2].reshape(count, -1, blocks)
+    # Blocks that are off the sheet sort last, and are not counted.
+    on_sheet = np.where(np.repeat(is_seen, 2 * band + 1, 0), strips, np.float32(9))
+    windows, seen = (
+        sliding_window_view(np.pad(each, ((0, 0), (BLOCKS // 2,) * 2), "reflect"), BLOCKS, 1)
+        for each in (on_sheet, is_seen)
+    )
+    middle = (seen.sum(2) // 2)[:, None, :, None]
+    along = np.take_along_axis(np.sort(windows, 2).reshape(count, -1, blocks, BLOCKS), middle, 3)[..., 0]
+    along[along > 1] = 0
     # Tone, and the rules that cross, are as dark beside a rule as on it.
     along = GENEROUS * (along - (along[:, :1] + along[:, -1:]).clip(0) / 2).clip(0)
     along[:, [0, -1]] = 0

@@ -22,10 +22,10 @@ LONGEST = 3  # times that side
 # A patch is left out only if the network is SURE of this share of it.
 SURE, SURE_SHARE = 0.9, {Surround.DESK: 0.55, Surround.BINDING: 0.35}
 LEAST_DESK, LEAST_SHEET = 0.001, 0.08  # shares of the picture
-BLACK, SHADOW = 0.35, 0.93  # shares of the paper's brightness
+BLACK, SHADOW = 0.35, 0.88  # shares of the paper's brightness
 STRAIGHT, STRAIGHT_SHARE = 55, 0.35  # thumbnail pixels; so much of a sheet's edge is in stretches as long as that
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-FEWEST_BOUND = 30  # thumbnail pixels; two punch holes have more
+SHORTEST_BINDING = 0.15  # of the picture's shorter side; a hole by itself may be a dot of the drawing
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ def find_surroundings(page: Pyramid) -> Surroundings:
     masks = {}
     if LEAST_DESK < is_desk.mean() < 1 - LEAST_SHEET:
         masks[Extra.DESK] = is_desk
-    if is_binding.sum() >= FEWEST_BOUND:
+    if is_binding.any() and np.ptp(np.nonzero(is_binding), axis=1).max() > SHORTEST_BINDING * min(size):
         masks[Extra.BINDING] = is_binding
     return Surroundings(thumbnail, masks)
 
@@ -119,8 +119,8 @@ def _believed(probability: Array, kind: Surround) -> Array:
 
 def _tone(thumbnail: Array, is_desk: Array) -> Array:
     """Brightness, as a share of the paper's nearby."""
-    grey = thumbnail if thumbnail.ndim == 2 else thumbnail.max(2)
-    paper = cv2.morphologyEx(grey * (1 - is_desk), cv2.MORPH_DILATE, np.ones((21, 21), np.uint8))
+    grey = cv2.medianBlur(thumbnail if thumbnail.ndim == 2 else np.maximum.reduce(cv2.split(thumbnail)), 3)
+    paper = cv2.dilate(grey * (1 - is_desk), np.ones((17, 17), np.uint8))
     return np.asarray(grey / np.where(paper > 0, paper, paper.max() + 1.0))
 
 
