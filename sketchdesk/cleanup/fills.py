@@ -12,15 +12,15 @@ from sketchdesk.drawing.arrays import Array
 
 # Each pair is the range over which a measure comes to count. Lower values fill more eyes, and more bundles of lines.
 SHADED = 0.28  # tone, as a share of the darkest nearby, or of a firm line
-PEAK = 0.14, 0.26  # the highest probability of a black nearby
-OWN = 0.3, 0.5  # a place's own probability, as a share of that
+PEAK = 0.25, 0.4  # the highest probability of a black nearby
+OWN = 0.33, 0.53  # a place's own probability, as a share of that
 BROAD = 5  # a narrower patch of shading is a line
 GAP = 5  # a narrower gap between a black and a line is filled too, if it is shaded
 NARROWEST = 5  # at full size; a narrower fill is a burr on a line
 SM, BL = 0.7, 1.0
-REL = 0.58, 1.05
+REL = 0.52, 0.95
 DARK = 0.62, 0.8
-CROWDED = 0.13, 0.2
+CROWDED = 0.17, 0.25
 DEC = 0.7, 0.95
 
 

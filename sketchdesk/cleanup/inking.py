@@ -32,6 +32,8 @@ HATCHING_WEIGHT = 0.55  # of a usual line
 FAINT, SURE = 0.23, 0.5  # a ridge is followed while it is over the first, if it reaches the second
 MINOR = 5  # the merit that a spur needs
 CERTAIN = 0.75  # the height of a ridge that the network has no doubt of
+GHOST = (0.45, 0.76), (0.55, 0.15)  # for two certainties, the pressure under which a loose line is only a trace
+TICK = 28  # a shorter line may be a nose or a blush, which are often faint
 SPECK = 14  # a longer line is no speck of dust
 SWEEP = 6  # points over which a doubtful line is steadied
 AROUND_TIP = 1.5 * np.exp(0.25j * np.pi * np.arange(8))
@@ -79,8 +81,9 @@ def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
     shapes = _shapes(planes.ink, blacks, routes.lines)
     tips = routes.lines.positions[np.column_stack([routes.lines.first, routes.lines.last])]
     meets_shape = (sample(shapes, tips[..., None] + AROUND_TIP) > 0.5).any(-1)
-    routes = Routes(_steadied(routes.lines, planes), routes.loose & ~meets_shape)
-    routes = routes.select(_worth_inking(routes, planes, shapes, options))
+    pressure = _pressure(routes.lines, dark)
+    routes = Routes(_steadied(routes.lines, planes, pressure), routes.loose & ~meets_shape)
+    routes = routes.select(_worth_inking(routes, planes, shapes, pressure, options))
     is_shading = are_hatching(routes, dark)
     shading, routes = routes.lines.select(is_shading), routes.select(~is_shading)
     solids = trace_solids(shapes, float(np.interp(options.specks, [0, 0.5, 1], [1, 4, 40])), 2)
@@ -108,8 +111,18 @@ def _dusted(routes: Routes, solids: list[Solid], shape: tuple[int, ...]) -> tupl
     return routes.select(~is_dust[: len(lines)]), list(compress(solids, ~is_dust[len(lines) :]))
 
 
-def _steadied(lines: Polylines, planes: Planes) -> Polylines:
-    """Where the network is unsure just where a line runs, its ridge wanders and its ink is pale. An inker sweeps on."""
+def _pressure(lines: Polylines, dark: Array) -> Array:
+    """At each point, how far the rough's line stands out from what it lies on, over how far a usual one does."""
+    soft, across = cv2.GaussianBlur(np.ascontiguousarray(dark), (0, 0), 1.5), 6j * lines.tangents(3)
+    on, left, right = (lines.mean_near(sample(soft, lines.positions + side * across), 6) for side in (0, -1, 1))
+    relief = (on - np.minimum(left, right).clip(0)).clip(0)
+    return np.asarray(relief / (np.median(relief) + 1e-6) if len(relief) else relief)
+
+
+def _steadied(lines: Polylines, planes: Planes, pressure: Array) -> Polylines:
+    """Where the network is unsure just where a line runs, its ridge wanders and its ink is pale. An inker sweeps on,
+    as boldly as the rough was pressed.
+    """
     heights = np.maximum(sample(planes.line, lines.positions) / CERTAIN, sample(planes.ink, lines.positions) ** 2)
     certainty = lines.mean_near(heights, 6).clip(0.35, 1)
     doubt = (2.5 * (1 - certainty)).clip(0, 1)
@@ -119,7 +132,9 @@ def _steadied(lines: Polylines, planes: Planes) -> Polylines:
     shift = (swept - lines.positions) * doubt * (to_end / (2 * SWEEP)).clip(0, 1) ** 2
     positions = lines.positions + shift / np.maximum(np.abs(shift) / 2, 1)
     widths = lines.points[:, 2] / np.sqrt(certainty)
-    widths += (lines.mean_near(widths, 12) - widths) * doubt
+    usual = np.median(widths[doubt < 0.5]) if (doubt < 0.5).any() else USUAL_WIDTH
+    pressed = usual * np.sqrt(pressure.clip(0.3, 2))
+    widths += (lines.mean_near(0.3 * widths + 0.7 * pressed, 12) - widths) * doubt
     return Polylines(np.column_stack([as_columns(positions), widths]), lines.counts)
 
 
@@ -142,7 +157,7 @@ def _erase(mask: Array, lines: Polylines) -> None:
         mask[rows.clip(0, mask.shape[0] - 1), columns.clip(0, mask.shape[1] - 1)] = 0
 
 
-def _worth_inking(routes: Routes, planes: Planes, shapes: Array, options: CleanOptions) -> Array:
+def _worth_inking(routes: Routes, planes: Planes, shapes: Array, pressure: Array, options: CleanOptions) -> Array:
     """A line with a loose end must be long, bold or certain. One that joins two others holds the drawing together."""
     lines = routes.lines
     heights = sample(planes.line, lines.positions)
@@ -151,6 +166,8 @@ def _worth_inking(routes: Routes, planes: Planes, shapes: Array, options: CleanO
     beside = sample(planes.line, lines.positions + BESIDE[:, None] * across).max(0)
     is_stray = (lines.means(beside > 1.25 * heights) > 0.5) & (certainty < 0.6)
     loose_ends = routes.loose.sum(1)
+    ghostly = np.interp(certainty, *GHOST) * np.interp(options.simplify, [0.2, 0.5], [0, 1])
+    is_stray |= (lines.means(pressure) < ghostly) & (loose_ends > 0) & (lines.lengths > TICK)
     merit = (lines.lengths + lines.means(lines.points[:, 2])) * certainty**2
     speck = np.interp(options.specks, [0, 0.5, 1], [0, 1, 16])
     minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, MINOR, 9, 20])

@@ -59,7 +59,7 @@ def keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions, 
     eager = CleanOptions(simplify=0.42, specks=0.5 if path.length > correction.radius else 0, gaps=0.6)
     fitting = fit_marks(
         replace(planes, ink=np.maximum(planes.ink, ridge), line=ridge, solid=nothing, hatching=0 * planes.hatching),
-        1 + nothing,
+        ridge,
         eager,
     )
     fitting = replace(fitting, lines=fitting.lines.select(_stand_out(fitting.lines, channels[..., Channel.BLACK])))
