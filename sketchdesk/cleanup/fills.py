@@ -1,7 +1,7 @@
 """Settles the blacks that the network only suspects, such as a large iris that is greyed in.
 
-The network says roughly where there is a black, its lines say where that ends, and the rough's own tone says where the
-highlights are. The work is done at half the working size.
+The network says roughly where there is a black, and the rough's own tone says where its edges and highlights are.
+The work is done at half the working size, and lengths are in those pixels.
 """
 
 import cv2
@@ -10,44 +10,71 @@ import numpy as np
 from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 
-# Each pair is the range over which a measure comes to count. Lower values fill more eyes, and more bundles of lines.
-SHADED = 0.28  # tone, as a share of the darkest nearby, or of a firm line
-PEAK = 0.25, 0.4  # the highest probability of a black nearby
+# Each pair is the range over which a measure comes to count. They were chosen by eye on real faces: lower values fill
+# more irises, and blot more bundles of lines.
+PEAK = 0.2, 0.34  # the highest probability of a black nearby
 OWN = 0.33, 0.53  # a place's own probability, as a share of that
-BROAD = 5  # a narrower patch of shading is a line
+CROWDED = 0.17, 0.25  # the mean of the near view's ridges
+DECIDED = 0.7, 0.95  # the near view's own highest probability nearby
+DARK = 0.62, 0.8  # the usual tone of a patch; a paler one is shading, whatever ridges the network sees in it
+EVEN = 0.4, 0.52  # the tone that a broad patch has all over
+CROSSED = 0.2, 0.3  # the height of a ridge that makes it uneven
+HINT = 0.03, 0.07  # the mean probability that is enough for such a patch
+AFAR = 0.68, 0.86  # the probability, from further off, that makes a broad patch black whatever ridges it has
+# A black is where the tone is over a share of the patch's usual. Where the near view has drawn, only the darkest is.
+SHARE, DRAWN_SHARE, PALEST = 0.52, 0.95, 0.28
+NARROWEST, BROAD = 5, 15
+INTO_CORNERS = 9  # steps by which an even patch is followed where it narrows
 GAP = 5  # a narrower gap between a black and a line is filled too, if it is shaded
-NARROWEST = 5  # at full size; a narrower fill is a burr on a line
-SM, BL = 0.7, 1.0
-REL = 0.52, 0.95
-DARK = 0.62, 0.8
-CROWDED = 0.17, 0.25
-DEC = 0.7, 0.95
 
 
-def add_fills(planes: Planes, near: Planes, far_solid: Array, dark: Array, is_rough: Array) -> None:
+def add_fills(planes: Planes, near: Planes, far_solids: tuple[Array, Array], dark: Array, is_rough: Array) -> None:
     """Changes `planes` in place, to spare memory.
 
-    `far_solid` and `is_rough` are at half the size, where a large iris is a small one.
+    The network knows an iris best when it is small, so `far_solids` has its blacks as seen at half the size, and from
+    further still. Those and `is_rough` are at half the size.
     """
-    hint = blurred(np.maximum(halved(near.solid), far_solid) * is_rough, BL)
-    peak = cv2.blur(cv2.dilate(hint, np.ones((15, 15), np.uint8)), (7, 7))
-    tone = blurred(halved(dark), 0.6)
-    usual = blurred(tone * hint, 4) / (blurred(hint, 4) + 1e-3)
-    is_drawn = np.maximum(
-        ramp(blurred(halved(near.line), 4), *CROWDED),
-        ramp(cv2.blur(cv2.dilate(blurred(halved(near.solid), 1), np.ones((11, 11), np.uint8)), (7, 7)), *DEC),
-    ) * ramp(usual, *DARK)
-    least = np.maximum(usual * (REL[0] + (REL[1] - REL[0]) * is_drawn), SHADED)
-    is_shaded = ramp(tone / least, 0.8, 1.2)
-    fill = np.minimum(np.minimum(ramp(hint / (peak + 1e-3), *OWN), ramp(peak, *PEAK)), is_shaded)
-    fill = cv2.morphologyEx(fill, cv2.MORPH_OPEN, _disc(BROAD))
+    near_solid, tone = blurred(halved(near.solid), 1), blurred(halved(dark), 0.6)
+    hint = np.maximum(near_solid, blurred(far_solids[0], 1)) * is_rough
+    usual, peak = _mean(tone, hint, 4), _highest(hint, 15)
+    ridges = halved(near.line)
+    is_toned = ramp(blurred(tone, 1.2), *EVEN)
+    is_even = np.maximum(
+        _opened(is_toned * (1 - ramp(ridges, *CROSSED)), BROAD) * ramp(_mean(hint, is_toned, 8), *HINT),
+        _opened(is_toned, BROAD - 4) * ramp(_mean(far_solids[1] * is_rough, is_toned, 4), *AFAR),
+    )
+
+    is_drawn = np.maximum(ramp(blurred(ridges, 4), *CROWDED), ramp(_highest(near_solid, 11), *DECIDED))
+    for _ in range(INTO_CORNERS):
+        is_even = np.minimum(cv2.dilate(is_even, _disc(3)), is_toned)
+    is_even = _highest(is_even, 5)
+    is_drawn *= ramp(usual, *DARK) * (1 - is_even)
+    shading = tone / np.maximum(usual * (SHARE + (DRAWN_SHARE - SHARE) * is_drawn), PALEST)
+    shading = np.maximum(shading, is_even * _opened(1.25 * blurred(shading, 1.2), 7))  # its grain is no highlight
+    fill = np.maximum(np.minimum(ramp(hint / (peak + 1e-3), *OWN), ramp(peak, *PEAK)), is_even)
+    fill = _opened(np.minimum(fill, ramp(shading, 0.8, 1.2)), NARROWEST)
+    # A dot that the near view has drawn would only swell.
+    fill *= 1 - ramp(_highest(near_solid, 7), 0.3, 0.5) * (1 - _highest(_opened(fill, 7), 9))
+
     inked = np.maximum(fill, ramp(halved(near.ink), 0.25, 0.5))
-    gaps = np.minimum(cv2.morphologyEx(inked, cv2.MORPH_CLOSE, _disc(GAP)) - inked, ramp(tone / least, 0.6, 0.9))
+    gaps = np.minimum(cv2.morphologyEx(inked, cv2.MORPH_CLOSE, _disc(GAP)) - inked, ramp(shading, 0.6, 0.9))
     fill = np.maximum(fill, np.minimum(cv2.dilate(gaps, _disc(3)), cv2.dilate(fill, _disc(GAP))))
-    fill = cv2.morphologyEx(doubled(blurred(fill, SM), dark.shape).clip(0, 1), cv2.MORPH_OPEN, _disc(NARROWEST))
+    fill = _opened(doubled(blurred(fill, 0.7), dark.shape).clip(0, 1), NARROWEST)  # a narrower one is a burr on a line
     np.multiply(planes.line, 1 - cv2.erode(fill, _disc(NARROWEST)), out=planes.line)
     for plane in (planes.ink, planes.solid):
         np.maximum(plane, fill, out=plane)
+
+
+def _mean(values: Array, weights: Array, reach: float) -> Array:
+    return np.asarray(blurred(values * weights, reach) / (blurred(weights, reach).clip(0) + 1e-3))
+
+
+def _highest(image: Array, width: int) -> Array:
+    return cv2.blur(cv2.dilate(image, np.ones((width, width), np.uint8)), (width // 2 | 1,) * 2)
+
+
+def _opened(image: Array, width: int) -> Array:
+    return cv2.morphologyEx(image, cv2.MORPH_OPEN, _disc(width))
 
 
 def _disc(width: int) -> Array:

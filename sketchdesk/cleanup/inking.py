@@ -34,7 +34,7 @@ MINOR = 5  # the merit that a spur needs
 CERTAIN = 0.75  # the height of a ridge that the network has no doubt of
 GHOST = (0.45, 0.76), (0.55, 0.15)  # for two certainties, the pressure under which a loose line is only a trace
 TICK = 28  # a shorter line may be a nose or a blush, which are often faint
-SPECK = 14  # a longer line is no speck of dust
+SPECK = 20  # a longer line is no speck of dust
 SWEEP = 6  # points over which a doubtful line is steadied
 AROUND_TIP = 1.5 * np.exp(0.25j * np.pi * np.arange(8))
 BESIDE = np.array([-5.5, -4, -2.5, 2.5, 4, 5.5])  # where a surer line makes a doubtful one a stray pass
@@ -95,7 +95,7 @@ def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
 
 def _dusted(routes: Routes, solids: list[Solid], shape: tuple[int, ...]) -> tuple[Routes, list[Solid]]:
     lines, rims = routes.lines, Polylines.of([solid.rings[0][::3] for solid in solids])
-    is_short = (lines.lengths < SPECK) & routes.loose.all(1)
+    is_short = lines.lengths < SPECK
     if is_short.all():
         return routes, solids
     drawn = lines.select(~is_short)
@@ -104,7 +104,11 @@ def _dusted(routes: Routes, solids: list[Solid], shape: tuple[int, ...]) -> tupl
         [rim.mean(0) @ (1, 1j) for rim in rims.split()],
     )
     sizes = np.append(
-        np.where(is_short, lines.lengths + lines.means(lines.points[:, 2]), np.inf),
+        np.where(
+            is_short,
+            np.abs(lines.positions[lines.last] - lines.positions[lines.first]) + lines.means(lines.points[:, 2]),
+            np.inf,
+        ),
         [np.ptp(rim, axis=0).max() for rim in rims.split()],
     )
     is_dust = are_dust(places, sizes / np.median(drawn.points[:, 2]), drawn.positions, shape)
@@ -113,7 +117,7 @@ def _dusted(routes: Routes, solids: list[Solid], shape: tuple[int, ...]) -> tupl
 
 def _pressure(lines: Polylines, dark: Array) -> Array:
     """At each point, how far the rough's line stands out from what it lies on, over how far a usual one does."""
-    soft, across = cv2.GaussianBlur(np.ascontiguousarray(dark), (0, 0), 1.5), 6j * lines.tangents(3)
+    soft, across = cv2.GaussianBlur(dark, (0, 0), 1.5), 6j * lines.tangents(3)
     on, left, right = (lines.mean_near(sample(soft, lines.positions + side * across), 6) for side in (0, -1, 1))
     relief = (on - np.minimum(left, right).clip(0)).clip(0)
     return np.asarray(relief / (np.median(relief) + 1e-6) if len(relief) else relief)
@@ -167,7 +171,7 @@ def _worth_inking(routes: Routes, planes: Planes, shapes: Array, pressure: Array
     is_stray = (lines.means(beside > 1.25 * heights) > 0.5) & (certainty < 0.6)
     loose_ends = routes.loose.sum(1)
     ghostly = np.interp(certainty, *GHOST) * np.interp(options.simplify, [0.2, 0.5], [0, 1])
-    is_stray |= (lines.means(pressure) < ghostly) & (loose_ends > 0) & (lines.lengths > TICK)
+    is_stray |= (lines.means(pressure) < ghostly * np.where(loose_ends, 1, 0.7)) & (lines.lengths > TICK)
     merit = (lines.lengths + lines.means(lines.points[:, 2])) * certainty**2
     speck = np.interp(options.specks, [0, 0.5, 1], [0, 1, 16])
     minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, MINOR, 9, 20])

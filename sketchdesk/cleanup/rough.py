@@ -109,7 +109,7 @@ class Rough:
 
         def fitted() -> Fitting:
             cancel.check()
-            fitting = fit_marks(planes, page.dark, options)
+            fitting = fit_marks(planes, page.strength, options)
             ruling = ruling_of(page, planes) if Extra.RULING in options.keep else None
             return fitting if ruling is None else fitting.with_fine_lines(ruled_lines(ruling))
 

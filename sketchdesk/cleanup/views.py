@@ -27,7 +27,7 @@ NOTHING_ELSE = 0.8, 0.92  # coherence over ROOM; any other line nearby lowers it
 CROWDED = 0.14, 0.22  # the mean of the far ridges; a line alone gives 0.1
 PASSES = 0.9, 1.5  # lines in the near view for each in the far one
 SURE = 0.54, 0.64  # the near view's certainty; a pair of lines that it is sure of was meant
-FURTHER_SOLID = 0.25  # how far a black that is seen only from further off is believed
+FURTHER_SOLID = 0.6  # how far a black that is seen only in the last view is believed
 LOOSE, BUSY = 0.6, 0.1  # added to the far view's lead on a loose contour, and taken from it where lines crowd
 SWALLOW = 5  # where there is room, the far view also takes the stray passes within this square
 
@@ -36,25 +36,28 @@ Look = Callable[[Array], Planes]
 
 def planes_of(channels: Array, look: Look) -> Planes:
     near = look(channels)
-    if not (far := _from_further(channels, look, VIEWS - 1)):
+    if not (views := _from_further(channels, look)):
         return near
+    far, further_solid = views[-1], np.zeros_like(views[-1].solid)
+    for view in views[-2::-1]:
+        further_solid = doubled(np.maximum(far.solid, FURTHER_SOLID * further_solid), view.solid.shape)
+        far = _merged(view, far, 1)
+    del views
     own, is_finished = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
     merged = _merged(own, far, 1 - is_finished)
     del own
-    add_fills(merged, near, far.solid, cv2.extractChannel(channels, Channel.DARK), 1 - is_finished)
+    add_fills(merged, near, (far.solid, further_solid), cv2.extractChannel(channels, Channel.DARK), 1 - is_finished)
     return merged
 
 
-def _from_further(channels: Array, look: Look, views: int) -> Planes | None:
-    if not views or min(channels.shape[:2]) < 2 * SMALLEST:
-        return None
-    small = halved(channels)
-    small[..., : Channel.BLACK] /= np.clip(paper.ink_level(cv2.extractChannel(small, Channel.DARK)), 0.5, 1)
-    own = look(small)
-    if not (further := _from_further(small, look, views - 1)):
-        return own
-    solid = np.maximum(own.solid, FURTHER_SOLID * doubled(further.solid, own.solid.shape))
-    return replace(_merged(own, further, 1), solid=solid)
+def _from_further(channels: Array, look: Look) -> list[Planes]:
+    """Nearest first."""
+    views: list[Planes] = []
+    while len(views) < VIEWS - 1 and min(channels.shape[:2]) >= 2 * SMALLEST:
+        channels = halved(channels)
+        channels[..., : Channel.BLACK] /= np.clip(paper.ink_level(cv2.extractChannel(channels, Channel.DARK)), 0.5, 1)
+        views.append(look(channels))
+    return views
 
 
 def _merged(near: Planes, far: Planes, is_rough: Array | float) -> Planes:

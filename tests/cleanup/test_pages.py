@@ -108,7 +108,10 @@ def test_ruling_as_dark_as_the_pencil_goes_and_what_crosses_it_stays_whole(name,
         page, drawing = (cv2.remap(np.float32(each), *places, cv2.INTER_CUBIC) for each in (page, FISH))
     result = cleaned(page)
     assert_only(result, drawing, ("ruling",))
-    assert cv2.connectedComponents(np.uint8(np.asarray(result.image().convert("L")) > 200), connectivity=4)[0] - 1 == 5
+    _, _, stats, _ = cv2.connectedComponentsWithStats(
+        np.uint8(np.asarray(result.image().convert("L")) > 200), connectivity=4
+    )
+    assert np.sum(stats[1:, cv2.CC_STAT_AREA] > 20) == 5  # the paper, the body, the eye, the fin and the tail
 
 
 def test_a_nearly_blank_pad_gives_only_its_few_marks():

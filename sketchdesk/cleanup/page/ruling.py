@@ -19,7 +19,7 @@ LONGEST = 5  # times that side; a longer strip is no sheet of a pad
 BAND = 7  # either side of a rule's middle
 BLOCK, BLOCKS = 10, 11  # a strip is averaged in blocks of this length, and the median is over this many
 COVERED = 0.5  # the share of the sheet that must be ruled; hatching and brick walls cover less
-UNEVEN = 1.3  # how much darker than its neighbours a rule can be
+UNEVEN = 1.15  # how much darker than its neighbours a rule can be
 GENEROUS = 1.12  # a little too much is taken, since a trace of a rule would be inked and a dent in a line is not seen
 FAINTEST = 0.012  # of black
 SPANS = 0.92  # the share of the sheet's height that a margin runs down; a drawn frame stops short
@@ -154,7 +154,7 @@ def _dots(grey: Array, phases: list[Array], inside: Array) -> Array | None:
     if np.percentile(values[rings == 0], 100 * (1 - COVERED)) < max(3 * profile[-1], 3 * FAINTEST):
         return None
     dots = np.zeros_like(grey)
-    dots[is_near] = np.interp(distance[is_near], np.arange(band) + 1.5, UNEVEN * (profile - profile[-1]).clip(0))
+    dots[is_near] = np.interp(distance[is_near], np.arange(band) + 1.5, 1.3 * (profile - profile[-1]).clip(0))
     return np.asarray(np.minimum(dots, grey.clip(0)))
 
 

@@ -27,6 +27,12 @@ class Working:
         return self.channels[..., Channel.DARK]
 
     @property
+    def strength(self) -> Array:
+        """About the darkness of the colour that is absorbed most, by which a yellow line is as firm as a black one."""
+        dark, red_green, yellow_blue, _ = cv2.split(self.channels)
+        return cv2.scaleAdd(cv2.magnitude(red_green, yellow_blue), 1.3, dark)
+
+    @property
     def zoom(self) -> float:
         return float(1 / np.sqrt(self.to_page[0, 0] * self.to_page[1, 1]))
 
