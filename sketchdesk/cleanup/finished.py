@@ -14,14 +14,11 @@ LETTER = 64  # pixels; the longest side of a small mark
 REACH = 12  # pixels over which that overlap is taken
 
 
-def with_finished_ink(planes: Planes, black: Array) -> tuple[Planes, Array]:
-    """Where the page is in ink and the network has only copied it, the page itself is the better picture.
-
-    Also returns how far that is so at each place, at half the size.
-    """
+def with_finished_ink(planes: Planes, black: Array) -> Planes:
+    """Where the page is in ink and the network has only copied it, the page itself is the better picture."""
     half = halved(black)
     if np.count_nonzero(half > 0.75 * PALEST) < 4:
-        return planes, np.zeros_like(half)
+        return planes
     darkest = cv2.dilate(halved(cv2.dilate(black, np.ones((3, 3), np.uint8))), np.ones((3, 3), np.uint8))
     own = (black / doubled(darkest.clip(PALEST, 1), black.shape)).clip(0, 1)
     shared, total = (blurred(halved(pick(planes.ink, own)), REACH / 2) for pick in (np.minimum, np.maximum))
@@ -29,12 +26,14 @@ def with_finished_ink(planes: Planes, black: Array) -> tuple[Planes, Array]:
     depth = blurred(darkest * half**2, REACH / 2) / (blurred(half**2, REACH / 2) + 1e-4)
     is_finished *= ramp(depth, PALEST - 0.03, PALEST + 0.04)
     if not is_finished.any():
-        return planes, is_finished
+        return planes
     own = np.minimum(own, cv2.dilate(planes.ink, np.ones((3, 3), np.uint8)))  # without its dust and grain
     share = doubled(is_finished, black.shape).clip(0, 1)
     ink = planes.ink + share * (own - planes.ink)
     small = _small_marks(ink > 0.5, share)
-    return replace(planes, ink=ink, line=planes.line * (1 - small), solid=np.maximum(planes.solid, small)), is_finished
+    return replace(
+        planes, ink=ink, line=planes.line * (1 - small), solid=np.maximum(planes.solid, small), is_finished=is_finished
+    )
 
 
 def _small_marks(is_inked: Array, is_finished: Array) -> Array:

@@ -33,6 +33,7 @@ FAINT, SURE = 0.23, 0.5  # a ridge is followed while it is over the first, if it
 MINOR = 5  # the merit that a spur needs
 CERTAIN = 0.75  # the height of a ridge that the network has no doubt of
 GHOST = (0.45, 0.76), (0.55, 0.15)  # for two certainties, the pressure under which a loose line is only a trace
+EMPHASIS = 0.35  # the power of the pressure by which a rough line is inked bolder or finer; the network is timid
 TICK = 28  # a shorter line may be a nose or a blush, which are often faint
 SPECK = 20  # a longer line is no speck of dust
 SWEEP = 6  # points over which a doubtful line is steadied
@@ -139,6 +140,12 @@ def _steadied(lines: Polylines, planes: Planes, pressure: Array) -> Polylines:
     usual = np.median(widths[doubt < 0.5]) if (doubt < 0.5).any() else USUAL_WIDTH
     pressed = usual * np.sqrt(pressure.clip(0.3, 2))
     widths += (lines.mean_near(0.3 * widths + 0.7 * pressed, 12) - widths) * doubt
+    is_rough = (
+        1
+        if planes.is_finished is None
+        else 1 - lines.means(sample(planes.is_finished, lines.positions / 2))[lines.owner]
+    )
+    widths *= lines.mean_near(pressure, 5).clip(0.5, 1.8) ** (EMPHASIS * is_rough)
     return Polylines(np.column_stack([as_columns(positions), widths]), lines.counts)
 
 

@@ -9,13 +9,14 @@ from sketchdesk.drawing.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class Planes:
-    """See `Plane`. The first three run from 0 to 1. The rest are seldom read, and are bytes to spare memory."""
+    """See `Plane`. The first three run from 0 to 1. The next two are seldom read, and are bytes to spare memory."""
 
     ink: Array
     line: Array
     solid: Array
     hatching: Array
     ruling: Array
+    is_finished: Array | None = None  # at half the size, how far the page is in ink already
 
 
 def halved(image: Array) -> Array:

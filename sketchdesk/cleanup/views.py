@@ -43,10 +43,11 @@ def planes_of(channels: Array, look: Look) -> Planes:
         further_solid = doubled(np.maximum(far.solid, FURTHER_SOLID * further_solid), view.solid.shape)
         far = _merged(view, far, 1)
     del views
-    own, is_finished = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
-    merged = _merged(own, far, 1 - is_finished)
+    own = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
+    is_rough = 1 if own.is_finished is None else 1 - own.is_finished
+    merged = _merged(own, far, is_rough)
     del own
-    add_fills(merged, near, (far.solid, further_solid), cv2.extractChannel(channels, Channel.DARK), 1 - is_finished)
+    add_fills(merged, near, (far.solid, further_solid), cv2.extractChannel(channels, Channel.DARK), is_rough)
     return merged
 
 
