@@ -7,7 +7,7 @@ The work is done at half the working size, and lengths are in those pixels.
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
+from sketchdesk.cleanup.planes import Planes, blend, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 
 # Each pair is the range over which a measure comes to count. They were chosen by eye on real faces: lower values fill
@@ -24,6 +24,7 @@ EVEN = 0.4, 0.52  # the tone that a broad patch has all over
 CROSSED = 0.2, 0.3  # the height of a ridge that makes it uneven
 HINT = 0.03, 0.07  # the mean probability that is enough for an even patch
 AFAR = 0.74, 0.9  # the probability, from further off, that makes a broad patch black whatever ridges it has
+BUSY = 0.15, 0.2  # the mean of the ridges all around, at which that view sees only a blur of lines
 # A black is where the tone is over a share of the patch's usual. Where the near view has drawn, only the darkest is.
 SHARE, DRAWN_SHARE, PALEST = 0.56, 0.95, 0.28
 NARROWEST, BROAD = 5, 15
@@ -31,24 +32,26 @@ INTO_CORNERS = 9  # steps by which an even patch is followed where it narrows
 GAP = 5  # a narrower gap between a black and a line is filled too, if it is shaded
 
 
-def add_fills(
-    planes: Planes, near: Planes, far_solids: tuple[Array, Array], dark: Array, is_rough: Array | float
-) -> None:
+def add_fills(planes: Planes, far_solids: tuple[Array, Array], dark: Array, is_rough: Array | float) -> None:
     """Changes `planes` in place, to spare memory.
 
     The network knows an iris best when it is small, so `far_solids` has its blacks as seen at half the size, and from
     further still. Those and `is_rough` are at half the size.
     """
-    solid, ridges, tone = blurred(halved(near.solid), 1), halved(near.line), blurred(halved(dark), 0.6)
+    solid, ridges, tone = blurred(halved(planes.solid), 1), halved(planes.line), blurred(halved(dark), 0.6)
     far, further = (blurred(each, 1) * is_rough for each in far_solids)
     hint = np.maximum(solid * is_rough, far)
-    patches = _patches(tone, hint, solid, ridges, _even(tone, hint, further, ridges), halved(near.ink))
+    is_even = _even(tone, hint, further, ridges)
+    patches = _patches(tone, hint, solid, ridges, is_even, halved(planes.ink))
 
     is_firm = ramp(tone, *FIRM) * is_rough
     is_borne_out = doubled(is_firm * ramp(np.maximum(solid, 0.4 * far), *SUSPECTED), dark.shape)
-    fill = np.maximum(doubled(blurred(patches, 0.7), dark.shape), np.minimum(is_borne_out, BOLDER * near.ink))
+    fill = np.maximum(doubled(blurred(patches, 0.7), dark.shape), np.minimum(is_borne_out, BOLDER * planes.ink))
     fill = _opened(fill.clip(0, 1), NARROWEST)  # a narrower one is a burr on a line
-    np.maximum(fill, np.minimum(1.6 * near.ink, cv2.dilate(fill, _disc(7))), out=fill)  # but for a highlight's rim
+    np.maximum(fill, np.minimum(1.6 * planes.ink, cv2.dilate(fill, _disc(7))), out=fill)  # but for a highlight's rim
+    if is_even.any():  # a large black has no pinholes or lumps
+        smooth = blurred(cv2.morphologyEx(fill.clip(0, 1), cv2.MORPH_CLOSE, _disc(NARROWEST)), 1.3)
+        blend(fill, smooth, doubled(_highest(is_even, 7), dark.shape).clip(0, 1))
     # In a dark tangle the network hedges, and its faint ridges there are lines all the same.
     surer = doubled(1 + is_firm * (1 - _highest(ridges, 3) / 0.7).clip(0), dark.shape)
     np.multiply(planes.line, surer * (1 - cv2.erode(fill, _disc(NARROWEST))), out=planes.line)
@@ -61,7 +64,9 @@ def _even(tone: Array, hint: Array, further: Array, ridges: Array) -> Array:
     is_toned = ramp(blurred(tone, 1.2), *EVEN)
     is_even = np.maximum(
         _opened(is_toned * (1 - ramp(ridges, *CROSSED)), BROAD) * ramp(_mean(hint, is_toned, 8), *HINT),
-        _opened(is_toned, BROAD - 4) * ramp(_mean(further, is_toned, 4), *AFAR),
+        _opened(is_toned, BROAD - 4)
+        * ramp(_mean(further, is_toned, 4), *AFAR)
+        * (1 - ramp(blurred(ridges, 10), *BUSY)),
     )
     for _ in range(INTO_CORNERS if is_even.any() else 0):
         is_even = np.minimum(cv2.dilate(is_even, _disc(3)), is_toned)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
+from sketchdesk.cleanup.planes import Planes, blend, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 
 PALEST = 0.8  # ink; anything paler is pencil
@@ -15,7 +15,10 @@ REACH = 12  # pixels over which that overlap is taken
 
 
 def with_finished_ink(planes: Planes, black: Array) -> Planes:
-    """Where the page is in ink and the network has only copied it, the page itself is the better picture."""
+    """Where the page is in ink and the network has only copied it, the page itself is the better picture.
+
+    The planes are changed in place, to spare memory.
+    """
     half = halved(black)
     if np.count_nonzero(half > 0.75 * PALEST) < 4:
         return planes
@@ -27,13 +30,13 @@ def with_finished_ink(planes: Planes, black: Array) -> Planes:
     is_finished *= ramp(depth, PALEST - 0.03, PALEST + 0.04)
     if not is_finished.any():
         return planes
-    own = np.minimum(own, cv2.dilate(planes.ink, np.ones((3, 3), np.uint8)))  # without its dust and grain
+    np.minimum(own, cv2.dilate(planes.ink, np.ones((3, 3), np.uint8)), out=own)  # without its dust and grain
     share = doubled(is_finished, black.shape).clip(0, 1)
-    ink = planes.ink + share * (own - planes.ink)
-    small = _small_marks(ink > 0.5, share)
-    return replace(
-        planes, ink=ink, line=planes.line * (1 - small), solid=np.maximum(planes.solid, small), is_finished=is_finished
-    )
+    blend(planes.ink, own, share)
+    small = _small_marks(planes.ink > 0.5, share)
+    np.multiply(planes.line, 1 - small, out=planes.line)
+    np.maximum(planes.solid, small, out=planes.solid)
+    return replace(planes, is_finished=is_finished)
 
 
 def _small_marks(is_inked: Array, is_finished: Array) -> Array:

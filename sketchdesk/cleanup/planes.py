@@ -41,3 +41,10 @@ def blurred(image: Array, sigma: float) -> Array:
 def ramp(values: Array, low: float, high: float) -> Array:
     """From 0 at `low` to 1 at `high`."""
     return ((values - low) / (high - low)).clip(0, 1)
+
+
+def blend(image: Array, other: Array, share: Array) -> None:
+    """Moves `image` towards `other`, which is used up."""
+    other -= image
+    other *= share
+    image += other

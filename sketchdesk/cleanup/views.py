@@ -5,7 +5,6 @@ of the one before, and lengths here are in the pixels of the further of two.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from sketchdesk.cleanup.fills import add_fills
 from sketchdesk.cleanup.finished import with_finished_ink
 from sketchdesk.cleanup.page import paper
-from sketchdesk.cleanup.planes import Planes, blurred, doubled, halved, ramp
+from sketchdesk.cleanup.planes import Planes, blend, blurred, doubled, halved, ramp
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Channel
 
@@ -41,14 +40,14 @@ def planes_of(channels: Array, look: Look) -> Planes:
     far, further_solid = views[-1], np.zeros_like(views[-1].solid)
     for view in views[-2::-1]:
         further_solid = doubled(np.maximum(far.solid, FURTHER_SOLID * further_solid), view.solid.shape)
-        far = _merged(view, far, 1)
+        _merge(view, far, 1)
+        far = view
     del views
-    own = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
-    is_rough = 1 if own.is_finished is None else 1 - own.is_finished
-    merged = _merged(own, far, is_rough)
-    del own
-    add_fills(merged, near, (far.solid, further_solid), cv2.extractChannel(channels, Channel.DARK), is_rough)
-    return merged
+    planes = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
+    is_rough = 1 if planes.is_finished is None else 1 - planes.is_finished
+    _merge(planes, far, is_rough)
+    add_fills(planes, (far.solid, further_solid), cv2.extractChannel(channels, Channel.DARK), is_rough)
+    return planes
 
 
 def _from_further(channels: Array, look: Look) -> list[Planes]:
@@ -61,15 +60,16 @@ def _from_further(channels: Array, look: Look) -> list[Planes]:
     return views
 
 
-def _merged(near: Planes, far: Planes, is_rough: Array | float) -> Planes:
+def _merge(near: Planes, far: Planes, is_rough: Array | float) -> None:
+    """Changes `near` in place."""
     shape = near.line.shape
     share = doubled(is_rough * _far_share(near.line, far.line), shape).clip(0, 1)
     # Enlarged, a ridge is twice as wide. It is narrowed again, and its ink with it.
     smooth = blurred(far.line, 0.6)
     crest = blurred(cv2.dilate(smooth, np.ones((5, 5), np.uint8)), 1) + 1e-3
     flank = 1.15 * (doubled(smooth / crest, shape).clip(0, 1)) ** 3
-    line, ink = (doubled(plane, shape) * flank for plane in (smooth, blurred(far.ink, 0.6)))
-    return replace(near, ink=near.ink + share * (ink - near.ink), line=near.line + share * (line - near.line))
+    for plane, from_afar in ((near.line, smooth), (near.ink, blurred(far.ink, 0.6))):
+        blend(plane, doubled(from_afar, shape) * flank, share)
 
 
 def _far_share(near: Array, far: Array) -> Array:

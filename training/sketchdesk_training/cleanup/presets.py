@@ -72,7 +72,12 @@ PRESETS = {
     "full": Preset(Budget(minutes=135)),
     "steady": Preset(Budget(minutes=60), starts_from="ink", pace=0.1, settled=True, steadiness=1),
     "adversarial": Preset(
-        Budget(minutes=60), starts_from="ink", pace=0.1, settled=True, adversary=Adversary(32, 3, 0.03)
+        Budget(minutes=60),
+        starts_from="ink",
+        pace=0.05,
+        batch=WIDE_BATCH,
+        settled=True,
+        adversary=Adversary(32, 3, 0.03),
     ),
     "further": Preset(Budget(minutes=60), starts_from="ink", pace=0.2, batch=WIDE_BATCH, settled=True),
     "munit": Preset(Budget(minutes=135), texture=Texture()),
