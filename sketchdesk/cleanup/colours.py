@@ -1,4 +1,4 @@
-"""Gives each mark the colour of the pen or pencil that drew it. Lengths are in working pixels."""
+"""The colours of a page's pens and pencils, and of its colouring in. Lengths are in working pixels."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.cleanup.page.paper import OPPONENTS
+from sketchdesk.cleanup.planes import ramp
 from sketchdesk.drawing import cutting
 from sketchdesk.drawing.arrays import Array, as_complex, sample
 from sketchdesk.drawing.ink import BLACK, Ink, Mark, Solid
@@ -17,6 +18,7 @@ GREY = 0.11  # the chroma, for each unit of darkness, below which a mark is blac
 HUES, APART = 36, 4  # bins around the colour circle, and the fewest between two pens
 LEAST_SHARE = 0.01  # of the lines, for a pen to count
 SHORTEST = 14  # a shorter stretch of another colour is a line that crosses
+UNLIKE = 0.07, 0.14  # the range over which a chroma comes to differ from that of the lines
 DEPTH = 0.88  # how much of its complement a pen's ink absorbs
 
 
@@ -42,6 +44,17 @@ def coloured(ink: Ink, channels: Array) -> Ink:
         for mark, probe, choice in zip(ink, probes, Polylines(choices, paths.counts).split(), strict=True)
         for part in _parts(mark, probe, choice, colours)
     )
+
+
+def coloured_in(channels: Array, ridges: Array) -> Array | float:
+    """From 0 to 1, where the page has another colour than its lines have. Such a patch is no black, however dark."""
+    dark, *opponents = (cv2.blur(each, (5, 5)) for each in cv2.split(channels)[: Channel.BLACK])
+    if not opponents[0].any() or not (is_line := ridges > 0.4).any():
+        return 0.0
+    chroma = [each / dark.clip(0.15) for each in opponents]
+    # Lines take on the colour that they enclose, so a page with any grey ones is taken to be outlined in grey.
+    own = [float(np.clip(0, *np.percentile(each[is_line], [15, 85]))) for each in chroma]
+    return ramp(cv2.magnitude(chroma[0] - own[0], chroma[1] - own[1]), *UNLIKE)
 
 
 def _pens(chroma: Array) -> Array:

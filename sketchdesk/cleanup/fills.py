@@ -32,26 +32,26 @@ INTO_CORNERS = 9  # steps by which an even patch is followed where it narrows
 GAP = 5  # a narrower gap between a black and a line is filled too, if it is shaded
 
 
-def add_fills(planes: Planes, far_solids: tuple[Array, Array], dark: Array, is_rough: Array | float) -> None:
+def add_fills(planes: Planes, far_solids: tuple[Array, Array], dark: Array, may_be_black: Array | float) -> None:
     """Changes `planes` in place, to spare memory.
 
     The network knows an iris best when it is small, so `far_solids` has its blacks as seen at half the size, and from
-    further still. Those and `is_rough` are at half the size.
+    further still. Those and `may_be_black` are at half the size.
     """
     solid, ridges, tone = blurred(halved(planes.solid), 1), halved(planes.line), blurred(halved(dark), 0.6)
-    far, further = (blurred(each, 1) * is_rough for each in far_solids)
-    hint = np.maximum(solid * is_rough, far)
+    far, further = (blurred(each, 1) * may_be_black for each in far_solids)
+    hint = np.maximum(solid * may_be_black, far)
     is_even = _even(tone, hint, further, ridges)
     patches = _patches(tone, hint, solid, ridges, is_even, halved(planes.ink))
 
-    is_firm = ramp(tone, *FIRM) * is_rough
+    is_firm = ramp(tone, *FIRM) * may_be_black
     is_borne_out = doubled(is_firm * ramp(np.maximum(solid, 0.4 * far), *SUSPECTED), dark.shape)
     fill = np.maximum(doubled(blurred(patches, 0.7), dark.shape), np.minimum(is_borne_out, BOLDER * planes.ink))
     fill = _opened(fill.clip(0, 1), NARROWEST)  # a narrower one is a burr on a line
     np.maximum(fill, np.minimum(1.6 * planes.ink, cv2.dilate(fill, _disc(7))), out=fill)  # but for a highlight's rim
     if is_even.any():  # a large black has no pinholes or lumps
         smooth = blurred(cv2.morphologyEx(fill.clip(0, 1), cv2.MORPH_CLOSE, _disc(NARROWEST)), 1.3)
-        blend(fill, smooth, doubled(_highest(is_even, 7), dark.shape).clip(0, 1))
+        blend(fill, smooth, doubled(_highest(is_even, 17), dark.shape).clip(0, 1))
     # In a dark tangle the network hedges, and its faint ridges there are lines all the same.
     surer = doubled(1 + is_firm * (1 - _highest(ridges, 3) / 0.7).clip(0), dark.shape)
     np.multiply(planes.line, surer * (1 - cv2.erode(fill, _disc(NARROWEST))), out=planes.line)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
+from sketchdesk.cleanup.colours import coloured_in
 from sketchdesk.cleanup.fills import add_fills
 from sketchdesk.cleanup.finished import with_finished_ink
 from sketchdesk.cleanup.page import paper
@@ -46,7 +47,8 @@ def planes_of(channels: Array, look: Look) -> Planes:
     planes = with_finished_ink(near, cv2.extractChannel(channels, Channel.BLACK))
     is_rough = 1 if planes.is_finished is None else 1 - planes.is_finished
     _merge(planes, far, is_rough)
-    add_fills(planes, (far.solid, further_solid), cv2.extractChannel(channels, Channel.DARK), is_rough)
+    may_be_black = is_rough * (1 - coloured_in(halved(channels), halved(planes.line)))
+    add_fills(planes, (far.solid, further_solid), cv2.extractChannel(channels, Channel.DARK), may_be_black)
     return planes
 
 
