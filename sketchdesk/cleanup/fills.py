@@ -50,7 +50,8 @@ def add_fills(planes: Planes, far_solids: tuple[Array, Array], dark: Array, may_
     fill = _opened(fill.clip(0, 1), NARROWEST)  # a narrower one is a burr on a line
     np.maximum(fill, np.minimum(1.6 * planes.ink, cv2.dilate(fill, _disc(7))), out=fill)  # but for a highlight's rim
     if is_even.any():  # a large black has no pinholes or lumps
-        smooth = blurred(cv2.morphologyEx(fill.clip(0, 1), cv2.MORPH_CLOSE, _disc(NARROWEST)), 1.3)
+        tight, wide = (cv2.morphologyEx(fill.clip(0, 1), cv2.MORPH_CLOSE, _disc(width)) for width in (NARROWEST, 9))
+        smooth = blurred(np.maximum(tight, np.minimum(wide, doubled(ramp(tone, *EVEN), dark.shape))), 1.3)
         blend(fill, smooth, doubled(_highest(is_even, 17), dark.shape).clip(0, 1))
     # In a dark tangle the network hedges, and its faint ridges there are lines all the same.
     surer = doubled(1 + is_firm * (1 - _highest(ridges, 3) / 0.7).clip(0), dark.shape)

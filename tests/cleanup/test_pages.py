@@ -249,3 +249,11 @@ def test_the_command_says_when_it_finds_no_sheet(command, rough):
 def test_an_unknown_kind_to_keep_is_named():
     with pytest.raises(sketchdesk.SketchDeskError, match="'rules'"):
         cleaned(in_pencil(), keep=["rules"])
+
+
+def test_a_small_patch_of_colour_inside_light_pencil_is_neither_black_nor_taken_for_a_line():
+    patches = [oval(330 + 55 * column, 300, 19, 27) for column in range(3)]
+    outline, colour = cover([*fish(), *patches], 1.8), cover(patches, 0)
+    result = cleaned(sheet((grainy(colour), (225, 50, 80)), (grainy(outline, 0.6), GRAPHITE)))
+    assert inked_share(result, outline) > 0.95
+    assert (np.asarray(result.image().convert("L")) < 128)[(colour > 0.5) & ~near(outline, 4)].mean() < 0.02

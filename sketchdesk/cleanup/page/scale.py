@@ -56,7 +56,7 @@ def working_scale(page_at: Callable[[float], Array], shape: tuple[int, ...]) -> 
     while area * (scale / 2) ** 2 > MOST_PROBE_PIXELS or min(shape[:2]) * scale > WIDEST_FIRST:
         scale /= 2
     for _ in range(TRIES):
-        probe = grey_of(page_at(scale / 2))
+        probe = _without_colour(page_at(scale / 2))
         tried, scale = scale, min(scale * float(np.clip(RADIUS / 2 / _radius(probe), 0.4, 2)), largest)
         if abs(np.log(scale / tried)) < 0.1 or min(probe.shape) < 2 * CELL:
             break
@@ -71,6 +71,13 @@ def standing_back(simplify: float) -> float:
 def zoom_of(model: Path) -> float:
     """Networks of version 1 learnt from smaller pages."""
     return 0.75 if read_card(model).architecture.get("name") in ("line-net", "spade") else 1
+
+
+def _without_colour(pixels: Array) -> Array:
+    """Mostly the brightest channel, or bold colouring in would be measured in place of the pencil around it."""
+    if pixels.ndim == 2:
+        return pixels
+    return cv2.addWeighted(np.maximum.reduce(cv2.split(pixels)), 0.75, grey_of(pixels), 0.25, 0, dtype=cv2.CV_32F)
 
 
 def _radius(grey: Array) -> float:
