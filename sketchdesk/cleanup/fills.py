@@ -15,7 +15,7 @@ from sketchdesk.drawing.arrays import Array
 FIRM = 0.55, 0.85  # the tone that bears the near view out
 SUSPECTED = 0.01, 0.05  # the probability of a black that is then enough
 BOLDER = 3  # the factor by which its ink is then darkened
-PEAK = 0.2, 0.34  # the highest probability of a black nearby
+PEAK = 0.16, 0.3  # the highest probability of a black nearby
 OWN = 0.33, 0.53  # a place's own probability, as a share of that
 CROWDED = 0.17, 0.25  # the mean of the near view's ridges
 DECIDED = 0.7, 0.95  # the near view's own highest probability nearby

@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from sketchdesk.cleanup.page.paper import grey_of
 from sketchdesk.cleanup.page.periods import TILE, find_phases, slope_of
 from sketchdesk.cleanup.page.scale import resized
+from sketchdesk.cleanup.planes import ramp
 from sketchdesk.drawing.arrays import Array
 
 PROBE = 520  # pixels on the shorter side
@@ -19,7 +20,7 @@ LONGEST = 5  # times that side; a longer strip is no sheet of a pad
 BAND = 7  # either side of a rule's middle
 BLOCK, BLOCKS = 10, 11  # a strip is averaged in blocks of this length, and the median is over this many
 COVERED = 0.5  # the share of the sheet that must be ruled; hatching and brick walls cover less
-UNEVEN = 1.15  # how much darker than its neighbours a rule can be
+UNEVEN = 1.12  # how much darker than its neighbours a rule can be
 GENEROUS = 1.12  # a little too much is taken, since a trace of a rule would be inked and a dent in a line is not seen
 FAINTEST = 0.012  # of black
 SPANS = 0.92  # the share of the sheet's height that a margin runs down; a drawn frame stops short
@@ -78,12 +79,15 @@ def _rules(grey: Array, phase: Array, inside: Array) -> Array | None:
             return _rules(grey, (phase - int(shares.argmax())) / every, inside)
     if is_rule.sum() < COVERED * is_seen.sum():
         return None
+    # A rule that is darker than the others has a line drawn along it, so the usual rule is taken out in its place.
     around = np.pad(crests, ((2, 2), (0, 0)), "reflect")
     neighbours = np.sort([around[step : step + len(crests)] for step in (0, 1, 3, 4)], 0)[-2]
-    # Where rules run off the picture, few of a rule's neighbours are seen.
-    is_edge = cv2.erode(is_seen.view(np.uint8), np.ones((5, 1), np.uint8)) == 0
-    neighbours = np.where(is_edge, np.maximum(neighbours, usual), neighbours)
-    return _unrolled(strips * np.minimum(UNEVEN * neighbours / (crests + 1e-6), 1)[:, None], phase, pitch, grey.shape)
+    typical = np.median(strips.transpose(0, 2, 1)[is_rule], 0)
+    is_edge = cv2.erode(is_seen.view(np.uint8), np.ones((5, 1), np.uint8)) == 0  # few of its neighbours are seen
+    neighbours = np.where(is_edge, np.maximum(neighbours, typical.max()), neighbours)
+    plain = typical[:, None] * (neighbours / typical.max() / GENEROUS)[:, None]
+    is_drawn_on = ramp(crests / (neighbours + 1e-6), UNEVEN, UNEVEN + 0.15)[:, None]
+    return _unrolled((strips + is_drawn_on * (plain - strips)).astype(np.float32), phase, pitch, grey.shape)
 
 
 def _strips(grey: Array, phase: Array, pitch: float, inside: Array) -> tuple[Array, Array]:
@@ -189,6 +193,6 @@ def _margins(grey: Array, phase: Array, inside: Array, level: float) -> Array | 
         across = y - np.float32(row + np.interp(turn, range(len(slants)), slants) * (x - width / 2))
         own, pitch = (across / (4 * height) + 1).astype(np.float32), 4.0 * len(grey)
         strips = _strips(grey, own, pitch, inside)[0]
-        printed = _unrolled(np.minimum(strips, UNEVEN * np.median(strips[1].max(0))), own, pitch, grey.shape)
+        printed = _unrolled(np.minimum(strips, 1.2 * np.median(strips[1].max(0))), own, pitch, grey.shape)
         found = printed if found is None else np.maximum(found, printed)
     return found

@@ -23,7 +23,7 @@ LONGEST = 3  # times that side
 SURE, SURE_SHARE = 0.9, {Surround.DESK: 0.55, Surround.BINDING: 0.35}
 LEAST_DESK, LEAST_SHEET = 0.001, 0.08  # shares of the picture
 BLACK, SHADOW = 0.35, 0.88  # shares of the paper's brightness
-STRAIGHT, STRAIGHT_SHARE = 55, 0.35  # thumbnail pixels; so much of a sheet's edge is in stretches as long as that
+STRAIGHT, STRAIGHT_SHARE = 72, 0.5  # thumbnail pixels; so much of a sheet's edge is in stretches as long as that
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 SHORTEST_BINDING = 0.15  # of the picture's shorter side; a hole by itself may be a dot of the drawing
 
@@ -133,7 +133,7 @@ def _without_blacks(is_desk: Array, is_binding: Array, tone: Array) -> Array:
             continue
         stretches = []
         for outline in cv2.findContours(patch.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-            starts = cv2.approxPolyDP(outline, 1.8, True)[:, 0]
+            starts = cv2.approxPolyDP(outline, 1.6, True)[:, 0]
             ends = np.roll(starts, -1, 0)
             x, y = ((starts + ends) // 2).T
             stretches += np.hypot(*(ends - starts).T)[is_free[y, x]].tolist()
