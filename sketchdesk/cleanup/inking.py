@@ -34,7 +34,7 @@ MINOR = 5  # the merit that a spur needs
 CERTAIN = 0.75  # the height of a ridge that the network has no doubt of
 GHOST = (0.45, 0.76), (0.55, 0.15)  # for two certainties, the pressure under which a loose line is only a trace
 EMPHASIS = 0.35  # the power of the pressure by which a rough line is inked bolder or finer; the network is timid
-MOST_GHOSTS = 0.25  # of all lines; with more, the faint ones are a light drawing beside a dark one
+LIGHT, MOST_LIGHT = 0.28, 0.25  # with a greater share of lines under this pressure, they are a drawing of their own
 TICK = 28  # a shorter line may be a nose or a blush, which are often faint
 SPECK = 20  # a longer line is no speck of dust
 SWEEP = 6  # points over which a doubtful line is steadied
@@ -179,7 +179,7 @@ def _worth_inking(routes: Routes, planes: Planes, shapes: Array, pressure: Array
     is_stray = (lines.means(beside > 1.25 * heights) > 0.5) & (certainty < 0.6)
     loose_ends = routes.loose.sum(1)
     ghostly = np.interp(certainty, *GHOST) * np.interp(options.simplify, [0.2, 0.5], [0, 1])
-    ghostly *= np.sum(pressure < GHOST[1][0]) < MOST_GHOSTS * len(pressure)
+    ghostly *= np.sum(pressure < LIGHT) < MOST_LIGHT * len(pressure)
     is_stray |= (lines.means(pressure) < ghostly * np.where(loose_ends, 1, 0.7)) & (lines.lengths > TICK)
     merit = (lines.lengths + lines.means(lines.points[:, 2])) * certainty**2
     speck = np.interp(options.specks, [0, 0.5, 1], [0, 1, 16])

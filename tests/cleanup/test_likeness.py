@@ -121,7 +121,7 @@ def test_keep_on_blank_paper_adds_nothing(grain):
 
 @pytest.mark.skipif(not REAL.exists(), reason="needs the real pages")
 @pytest.mark.parametrize(
-    ("pages", "least"), [("pairs", {"f": 0.914, "marks": 0.89, "solids": 0.76}), ("hard", {"f": 0.857})]
+    ("pages", "least"), [("pairs", {"f": 0.919, "marks": 0.91, "solids": 0.77}), ("hard", {"f": 0.863})]
 )
 def test_the_shipped_model_keeps_its_scores_on_real_pages(pages, least):
     scores = evaluate_lines(REAL / pages / "rough", REAL / pages / "clean", CleanPipeline(CleanOptions()), Watcher())
