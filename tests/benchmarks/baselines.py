@@ -41,7 +41,7 @@ class InPlaceOfNetwork:
     def run(self, scan, cancel):
         page = Rough(scan.pixels).seen(CleanOptions())
         line = self.redraw(np.ascontiguousarray(page.dark)).clip(0, 1)
-        fitting = fit_marks(Planes(line, line, 0 * line, 0 * line), page.dark, CleanOptions())
+        fitting = fit_marks(Planes(line, line, 0 * line, 0 * line, 0 * line), page.strength, CleanOptions())
         ink = transformed(fitting.marks(2.3, THINNEST * page.zoom, False), page.to_page)
         return LineArt(Document(scan.size, None, (Layer("Ink", ink),)))
 
