@@ -257,3 +257,9 @@ def test_a_small_patch_of_colour_inside_light_pencil_is_neither_black_nor_taken_
     result = cleaned(sheet((grainy(colour), (225, 50, 80)), (grainy(outline, 0.6), GRAPHITE)))
     assert inked_share(result, outline) > 0.95
     assert (np.asarray(result.image().convert("L")) < 128)[(colour > 0.5) & ~near(outline, 4)].mean() < 0.02
+
+
+@pytest.mark.parametrize("colour", [(255, 255, 255), (0, 0, 0), (200, 20, 20)], ids=str)
+def test_a_page_of_one_colour_is_blank(colour):
+    result = cleaned(np.full((HEIGHT, WIDTH, 3), colour), colours=True, straighten=True)
+    assert result.is_blank and result.left_out == ()

@@ -29,7 +29,7 @@ def find_phases(probe: Array) -> list[Array]:
     relief = _relief(probe)
     centres, prominences = _spectra(relief)
     phases: list[Array] = []
-    for frequency in _fundamentals(prominences) if len(centres) else ():
+    for frequency in _fundamentals(prominences):
         local, heights = _followed(prominences, frequency)
         start = _fitted(relief.shape, centres, local, (heights - 2).clip(0.1), 5)
         phases.append(_whole_period(relief, _refined(relief, start)))
@@ -70,7 +70,7 @@ def _spectra(relief: Array) -> tuple[Array, Array]:
     tiles = np.stack([relief[y : y + TILE, x : x + TILE] for y, x in corners])
     tiles *= cv2.createHanningWindow((TILE, TILE), cv2.CV_32F)
     energy = np.square(tiles[:, ::2, ::2]).mean((1, 2))
-    is_used = energy > 0.02 * np.percentile(energy, 75)
+    is_used = energy >= 0.02 * np.percentile(energy, 75)
     spectra = np.fft.fft(np.fft.rfft(tiles[is_used])[..., : MOST + 1], axis=1)[:, np.arange(-MOST, MOST + 1)]
     powers = np.log(spectra.real**2 + spectra.imag**2 + 1e-4)
     prominences = np.array([power - cv2.blur(power, (13, 13)) for power in powers])
