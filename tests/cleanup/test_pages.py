@@ -259,7 +259,14 @@ def test_a_small_patch_of_colour_inside_light_pencil_is_neither_black_nor_taken_
     assert (np.asarray(result.image().convert("L")) < 128)[(colour > 0.5) & ~near(outline, 4)].mean() < 0.02
 
 
-@pytest.mark.parametrize("colour", [(255, 255, 255), (0, 0, 0), (200, 20, 20)], ids=str)
+@pytest.mark.parametrize("colour", [(255, 255, 255), (40, 40, 40), (200, 20, 20)], ids=str)
 def test_a_page_of_one_colour_is_blank(colour):
     result = cleaned(np.full((HEIGHT, WIDTH, 3), colour), colours=True, straighten=True)
     assert result.is_blank and result.left_out == ()
+
+
+@pytest.mark.parametrize(("name", "pitch"), [("rules", 24), ("rules", 33), ("squares", 26), ("dots", 26)])
+def test_dark_ruling_goes_from_a_sheet_on_a_desk(name, pitch):
+    rules = cover([[(0, y), (WIDTH, y + 3)] for y in range(20, HEIGHT, pitch)], 1.4)
+    photo = photographed(in_pencil((rules if name == "rules" else PRINTS[name], BLUE)), CORNERS)
+    assert_only(cleaned(photo), in_perspective(FISH, CORNERS), ("desk", "ruling"))

@@ -35,7 +35,7 @@ def without_ruling(dark: Array, on_sheet: Array | None = None) -> tuple[Array, A
     if not (phases := find_phases(probe := resized(grey, min(PROBE / min(grey.shape), 1)))):
         return dark, None
     inside = np.ones_like(probe) if on_sheet is None else cv2.resize(on_sheet, probe.shape[::-1]).astype(np.float32)
-    dots = _dots(grey, phases, inside) if len(phases) == 2 and _are_apart(probe, *phases) else None
+    dots = _dots(grey, phases, inside) if len(phases) == 2 and _are_apart(probe, inside, *phases) else None
     ruled = [(phase, found) for phase in phases if dots is None and (found := _rules(grey, phase, inside)) is not None]
     prints = [found for _, found in ruled] if dots is None else [dots]
     if not prints:
@@ -135,10 +135,10 @@ def _unrolled(strips: Array, phase: Array, pitch: float, shape: tuple[int, ...])
     return cv2.remap(strips.reshape(-1, blocks), x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _are_apart(probe: Array, first: Array, second: Array) -> bool:
+def _are_apart(probe: Array, inside: Array, first: Array, second: Array) -> bool:
     """Whether there are marks where two families cross, and none between."""
     near, far = (np.abs(phase - np.rint(phase)) for phase in (first, second))
-    on_row = near < 0.5 * abs(slope_of(first))
+    on_row = (near < 0.5 * abs(slope_of(first))) & (inside > 0.5)
     crossing, between = (np.append(probe[on_row & part], 0) for part in (far < 0.5 * abs(slope_of(second)), far > 0.4))
     return bool(np.median(between) < 0.3 * np.median(crossing))
 
