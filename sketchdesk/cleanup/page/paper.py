@@ -30,6 +30,11 @@ def grey_of(image: Array) -> Array:
     return image if image.ndim == 2 else cv2.transform(image, np.full((1, 3), 1 / 3))
 
 
+def brightest_of(image: Array) -> Array:
+    """The brightest channel, in which colour is pale and only black is dark."""
+    return image if image.ndim == 2 else np.maximum.reduce(cv2.split(image))
+
+
 def darkness(pixels: Array, blacks: Array | None = None, on_sheet: Array | None = None) -> Array:
     """For each channel, 0 on paper and 1 on black, with the paper's grain left in as small values of either sign.
 
@@ -87,9 +92,7 @@ def _over_blacks(paper: Array, blacks: Array | None) -> Array:
     brightest = cv2.dilate(paper, window)
     around = cv2.erode(brightest, window)
     if blacks is None:
-        own, closed, bright = (
-            each if each.ndim == 2 else np.maximum.reduce(cv2.split(each)) for each in (paper, around, brightest)
-        )
+        own, closed, bright = map(brightest_of, (paper, around, brightest))
         blacks, bleeding = _enclosed(own, closed), _bleeding(own, bright)
         paper = cv2.copyTo(brightest, cv2.dilate(bleeding, np.ones((5, 5), np.uint8)), paper.copy())
     return cv2.copyTo(around, cv2.dilate(blacks, np.ones((5, 5), np.uint8)), paper.copy())

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sketchdesk.cleanup.page.paper import grey_of
+from sketchdesk.cleanup.page.paper import brightest_of, grey_of
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.card import read_card
 
@@ -77,7 +77,7 @@ def _without_colour(pixels: Array) -> Array:
     """Mostly the brightest channel, or bold colouring in would be measured in place of the pencil around it."""
     if pixels.ndim == 2:
         return pixels
-    return cv2.addWeighted(np.maximum.reduce(cv2.split(pixels)), 0.75, grey_of(pixels), 0.25, 0, dtype=cv2.CV_32F)
+    return cv2.addWeighted(brightest_of(pixels), 0.75, grey_of(pixels), 0.25, 0, dtype=cv2.CV_32F)
 
 
 def _radius(grey: Array) -> float:

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.cleanup.options import Extra
+from sketchdesk.cleanup.page.paper import brightest_of
 from sketchdesk.cleanup.page.scale import Pyramid
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Surround
@@ -119,7 +120,7 @@ def _believed(probability: Array, kind: Surround) -> Array:
 
 def _tone(thumbnail: Array, is_desk: Array) -> Array:
     """Brightness, as a share of the paper's nearby."""
-    grey = cv2.medianBlur(thumbnail if thumbnail.ndim == 2 else np.maximum.reduce(cv2.split(thumbnail)), 3)
+    grey = cv2.medianBlur(brightest_of(thumbnail), 3)
     paper = cv2.dilate(grey * (1 - is_desk), np.ones((17, 17), np.uint8))
     return np.asarray(grey / np.where(paper > 0, paper, paper.max() + 1.0))
 
