@@ -270,3 +270,8 @@ def test_dark_ruling_goes_from_a_sheet_on_a_desk(name, pitch):
     rules = cover([[(0, y), (WIDTH, y + 3)] for y in range(20, HEIGHT, pitch)], 1.4)
     photo = photographed(in_pencil((rules if name == "rules" else PRINTS[name], BLUE)), CORNERS)
     assert_only(cleaned(photo), in_perspective(FISH, CORNERS), ("desk", "ruling"))
+
+
+def test_kept_ruling_ends_at_the_edge_of_the_sheet():
+    kept = cleaned(photographed(in_pencil((RULES, BLUE)), CORNERS), keep="ruling")
+    assert stray_share(kept, in_perspective(np.ones((HEIGHT, WIDTH)), CORNERS)) == 0

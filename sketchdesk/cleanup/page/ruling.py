@@ -44,7 +44,7 @@ def without_ruling(dark: Array, on_sheet: Array | None = None) -> tuple[Array, A
     if ruled and (margins := _margins(grey_of(dark), ruled[0][0], inside, level)) is not None:
         dark, more, _ = _lifted(dark, margins)
         picture = cv2.max(picture, more)
-    return dark, picture
+    return dark, picture if on_sheet is None else picture * on_sheet
 
 
 def _lifted(dark: Array, printed: Array) -> tuple[Array, Array, float]:
