@@ -13,7 +13,7 @@ from sketchdesk.cleanup.planes import Planes
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import CancelToken
 from sketchdesk.models.catalogue import Simplifier, load_simplifier
-from sketchdesk.models.device import choose_device, has_fast_bfloat16
+from sketchdesk.models.device import choose_device, has_fast_bfloat16, placed
 from sketchdesk.models.layers import fold_batch_norm
 from sketchdesk.models.planes import Plane
 
@@ -43,7 +43,7 @@ def _network(path: Path, modified: int, device: torch.device) -> Simplifier:
     precision = (
         torch.float16 if device.type == "cuda" else torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
     )
-    return network.to(device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+    return placed(network, device, precision)
 
 
 @torch.inference_mode()

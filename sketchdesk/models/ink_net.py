@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sketchdesk.models.device import laid_out
 from sketchdesk.models.layers import Residual, convolution
 from sketchdesk.models.planes import Channel, Plane
 
@@ -49,7 +49,7 @@ class InkNet(nn.Module):
 def u_net(features: Tensor, down: nn.ModuleList, narrow: nn.ModuleList, up: nn.ModuleList, head: nn.Module) -> Tensor:
     skips = []
     for stage in down:
-        features = stage(features).contiguous(memory_format=torch.channels_last)
+        features = laid_out(stage(features))
         skips.append(features)
     for narrowing, stage, skip in zip(narrow, up, skips[-2::-1], strict=True):
         features = stage(functional.interpolate(narrowing(features), scale_factor=2.0).add_(skip))

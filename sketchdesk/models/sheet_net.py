@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.models.device import laid_out
 from sketchdesk.models.ink_net import u_net
 from sketchdesk.models.layers import Residual, convolution
 from sketchdesk.models.planes import Surround
@@ -50,4 +51,4 @@ class SheetNet(nn.Module):
         brightness = light.mean(1, keepdim=True)
         # The last channel shows where the picture ends.
         features = torch.cat([2 * brightness, 4 * (light - brightness)[:, ::2], torch.ones_like(brightness)], 1)
-        return u_net(features.contiguous(memory_format=torch.channels_last), self.down, self.narrow, self.up, self.head)
+        return u_net(laid_out(features), self.down, self.narrow, self.up, self.head)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sketchdesk.models.device import laid_out
 from sketchdesk.models.ink_net import lifted
 from sketchdesk.models.layers import SpectralConv, instance_norm
 from sketchdesk.models.planes import Channel, Plane
@@ -66,7 +67,7 @@ class SpadeNet(nn.Module):
     def generate(self, features: Tensor) -> Tensor:
         guides = []
         for layer in self.encoder:
-            features = functional.leaky_relu(layer(features), LEAK).contiguous(memory_format=torch.channels_last)
+            features = laid_out(functional.leaky_relu(layer(features), LEAK))
             guides.append(features)
         for block in self.middle:
             features = block(features, guides[-1])

@@ -8,18 +8,19 @@ import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
+from torch.nn import functional
 
 from sketchdesk.cleanup.page import paper
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.models.planes import Channel, Plane
-from sketchdesk_training.cleanup.pages import SIDE, packed, unpacked
+from sketchdesk_training.cleanup.pages import at_least, packed, unpacked
 from sketchdesk_training.cleanup.presets import Crops
 from sketchdesk_training.loop.workers import ahead
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
 POOL = 24  # a batch is drawn from the newest pages: this many for each of its crops
 MOST_SOLID = 300 * 255  # in a quarter of a crop's pixels; more is a large black, and no eye
-GROUP = 4  # pages that a worker hands over at once
+PATCH = 96  # pixels over which the contrast changes
 TRAINING, VALIDATION = 0, 1  # streams of pages
 VALIDATION_PAGES = 40
 
@@ -78,16 +79,15 @@ class Batches:
         crops[:half] = crops[:half].flip(3)
         crops[-eighth:] = crops[-eighth:].mT.clone()
         channels, planes = unpacked(crops)
-        # A real page is larger than these, so its contrast differs more from place to place.
-        gain = torch.from_numpy(np.exp(rng.normal(-0.06, 0.25, (count, 1, 1, 1)), dtype=np.float32))
-        channels[:, : Channel.BLACK] *= gain.to(self._device, non_blocking=True)
+        channels[:, : Channel.BLACK] *= _gain(channels, rng)
         return channels, planes
 
     def roughs(self, step: int) -> Tensor:
         return self.training(step)[0][:, Channel.DARK, None]
 
     def validation(self, pages: int = VALIDATION_PAGES) -> tuple[Tensor, Tensor]:
-        stacked = np.stack([self._held_out([0, VALIDATION, page]) for page in range(pages)])
+        made = list(ahead(self._held_out, [[0, VALIDATION, page] for page in range(pages)], self._workers))
+        stacked = np.stack([at_least(page, max(page.shape[1] for page in made)) for page in made])
         return unpacked(torch.from_numpy(stacked).to(self._device))
 
     def close(self) -> None:
@@ -95,24 +95,37 @@ class Batches:
 
     def _page(self, index: int, oldest: int) -> Tensor:
         if not self._workers and index not in self._pages:
-            self._pages[index] = torch.from_numpy(self._source([self._seed, TRAINING, index])).to(self._device)
+            self._pages[index] = _page(self._source, self._seed, self._crops.side, index).to(self._device)
         if index not in self._pages and index < min(self._pages, default=0):
             self._pages, self._arriving = {}, None  # the run has gone back to a checkpoint
         while index not in self._pages:
-            starts = range(oldest, 2**40, GROUP)
-            self._arriving = self._arriving or ahead(partial(_group, self._source, self._seed), starts, self._workers)
-            first, pages = next(self._arriving)
-            self._pages.update(enumerate(pages.to(self._device), first))
+            make = partial(_numbered, self._source, self._seed, self._crops.side)
+            self._arriving = self._arriving or ahead(make, range(oldest, 2**40), self._workers)
+            arrived, page = next(self._arriving)
+            self._pages[arrived] = page.to(self._device, non_blocking=True)
         return self._pages[index]
 
 
-def _group(source: Source, seed: int, first: int) -> tuple[int, Tensor]:
-    return first, torch.from_numpy(np.stack([source([seed, TRAINING, first + each]) for each in range(GROUP)]))
+def _page(source: Source, seed: int, side: int, index: int) -> Tensor:
+    return torch.from_numpy(at_least(source([seed, TRAINING, index]), side))
+
+
+def _numbered(source: Source, seed: int, side: int, index: int) -> tuple[int, Tensor]:
+    return index, _page(source, seed, side, index)
+
+
+def _gain(channels: Tensor, rng: Generator) -> Tensor:
+    """A real page is larger than these, so its contrast differs more from place to place, and lines fade away."""
+    count, knots = len(channels), channels.shape[-1] // PATCH + 2
+    by_place = rng.standard_normal((count, 1, knots, knots)) * rng.uniform(-0.2, 0.4, (count, 1, 1, 1)).clip(0)
+    gain = np.exp(rng.normal(-0.08, 0.25, (count, 1, 1, 1)) + by_place.clip(max=0.3), dtype=np.float32)
+    return functional.interpolate(torch.from_numpy(gain).to(channels.device), channels.shape[2:], mode="bilinear")
 
 
 def _crop(page: Tensor, side: int, rng: Generator) -> Tensor:
     """A small crop is the fullest of a few, since bare paper teaches little. Half go where eyes are likeliest."""
-    corners = rng.integers(SIDE - side + 1, size=(4 if 1.5 * side < SIDE and page.is_cpu else 1, 2)).tolist()
+    room = page.shape[1] - side
+    corners = rng.integers(room + 1, size=(4 if 2 * room > side and page.is_cpu else 1, 2)).tolist()
     crops = [page[:, y : y + side, x : x + side] for y, x in corners]
     solid_weight = 4 * (rng.random() < 0.5)
 

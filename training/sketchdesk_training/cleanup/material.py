@@ -22,7 +22,8 @@ from sketchdesk_training.loop.workers import ahead
 from sketchdesk_training.synthesis.library import Library, generate, vectorise
 from sketchdesk_training.synthesis.real_paper import bare_patches
 
-FEWEST_MOTIFS, MOST_MOTIFS = 72, 1200  # generated drawings keep a model general when its folder is small
+FEWEST_MOTIFS, MOST_MOTIFS = 72, 4000  # generated drawings keep a model general when its folder is small
+MANY, MOTIFS_FOR_EACH = 500, 4  # so large a folder is for a long run, which would learn fewer motifs by heart
 MOST_PAPERS = 200  # roughs; more would add memory, and no new kinds of paper
 HELD_OUT_EVERY = 8
 FEW = 100  # files; starting other processes takes longer than reading these
@@ -69,7 +70,7 @@ def gather(folders: Folders, job: Job) -> Material:
         raise SketchDeskError(
             f"{next(iter(inks or folders.roughs)).parent}: none of its images has lines to learn from"
         )
-    count = min(max(len(art), FEWEST_MOTIFS), MOST_MOTIFS)
+    count = min(max(len(art) * (1 if len(art) < MANY else MOTIFS_FOR_EACH), FEWEST_MOTIFS), MOST_MOTIFS)
     generated = _made("Drawing practice pages", {index: partial(generate, index, cache) for index in range(count)}, job)
     # However few the artist's drawings are, they make half of the pages.
     own = list(art.values()) * max(round(count / len(art)), 1)

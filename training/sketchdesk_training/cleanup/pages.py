@@ -32,6 +32,16 @@ def unpacked(pages: Tensor) -> tuple[Tensor, Tensor]:
     return torch.sinh((channels - ZERO) / UNIT) / STRETCH, planes / 255
 
 
+def at_least(page: Array, side: int) -> Array:
+    """With bare paper added below and to the right."""
+    if page.shape[1] >= side:
+        return page
+    larger = np.zeros((len(page), side, side), np.uint8)
+    larger[: len(Channel)] = ZERO
+    larger[:, : page.shape[1], : page.shape[2]] = page
+    return larger
+
+
 def darkness_of(page: Array) -> Array:
     return unpacked(torch.from_numpy(page)[None])[0][0, Channel.DARK].numpy()
 

@@ -21,6 +21,7 @@ from sketchdesk_training.munit.conversion import PAGES_PER_FILE, convert_pages
 from sketchdesk_training.munit.trainer import MunitTrainer
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
+LEEWAY = 32  # pixels by which a page is larger than a crop, so that each crop of it meets the stride differently
 MOST_CONVERTED = 20_000  # pages
 FEWEST_TRUE = 0.2  # share of converted pages whose lines must stay put, for the textures to be used at all
 
@@ -43,7 +44,8 @@ def train_cleanup(lines: Sequence[Path], roughs: Sequence[Path], papers: Sequenc
     card = ModelCard("cleanup", preset.network, material.description, job.credits, job.command("cleanup", *given))
     network, card = _start(preset, card, job)
 
-    source: Source = Synthetic(Synthesiser(material.library, SIDE, material.papers, preset.as_published))
+    side = SIDE if preset.texture else max(SIDE, _crops(preset.batch, job).side + LEEWAY)
+    source: Source = Synthetic(Synthesiser(material.library, side, material.papers, preset.as_published))
     if preset.texture:
         texturing, job = job.stages("munit", preset.texture.budget_share, "Learning textures")
         source, card = _textured(source, material, preset.texture, card, texturing, job)

@@ -16,6 +16,9 @@ class Crops:
     per_page: int = 10  # more leaves more of the time to the steps, and fewer gives them more variety
 
 
+GPU_CROPS = Crops(448, 24, 6)  # a crop holds a whole face
+
+
 @dataclass(frozen=True)
 class Batch:
     on_cpu: Crops
@@ -52,7 +55,7 @@ class Preset:
     network: dict[str, Any] = field(default_factory=lambda: {"name": "ink-net", "channels": [32, 64, 128, 160]})
     starts_from: str = ""  # a model to use in place of `network`
     pace: float | None = 0.6  # scales Muon's learning rates; None for Adam as published
-    batch: Batch = Batch(Crops(128, 6), Crops(288, 40, 4))
+    batch: Batch = Batch(Crops(128, 6), GPU_CROPS)
     texture: Texture | None = None
     adversary: Adversary | None = None
     settled: bool = False  # keeps batch norm's statistics, which a few unlike crops would only disturb
@@ -64,7 +67,7 @@ class Preset:
 COMPACT_SPADE = {"name": "ink-spade", "channels": [16, 32, 48, 64], "hidden": 16, "shrink": 2, "layers": 1, "tile": 96}
 FULL_SPADE = {"name": "ink-spade", "channels": [64, 128, 256, 512, 1024, 1024], "hidden": 128, "shrink": 1, "layers": 3}
 SPADE_BATCH = Batch(Crops(112, 8), Crops(112, 64))  # instance norm needs crops about as large as its tiles
-WIDE_BATCH = Batch(Crops(176, 6, 5), Crops(288, 40, 4))  # a crop holds a large eye, or several rules
+WIDE_BATCH = Batch(Crops(192, 5, 5), GPU_CROPS)  # a crop holds a large eye, or several rules
 PUBLISHED_BATCH = Batch(Crops(256, 1), Crops(256, 16, 4))  # sixteen would need more memory than most CPUs have
 
 PRESETS = {

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from sketchdesk.models.catalogue import SIMPLIFIERS, Simplifier
+from sketchdesk.models.device import laid_out, placed
 from sketchdesk.models.layers import randomise
 from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.cleanup.batches import VALIDATION_PAGES, Batches
@@ -35,7 +36,7 @@ class CleanupTrainer:
     def __init__(self, network: Simplifier, batches: Batches, real: Batches | None, preset: Preset, job: Job) -> None:
         """`real` holds roughs that have no ink, for the preset's `steadiness`."""
         self._device = device = job.processor
-        self._network: Simplifier = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._network: Simplifier = placed(network, device)
         torch.backends.cudnn.benchmark = True  # every step has the same sizes
         self._batches, self._real, self._preset, self._seed = batches, real, preset, job.seed
         if preset.settled:
@@ -48,7 +49,7 @@ class CleanupTrainer:
         if adversary := preset.adversary:
             self._critic = PatchCritic(3, adversary.width, CRITIC_SCALES, adversary.depth, spectral=True)
             randomise(self._critic, job.seed + 1)
-            self._critic.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+            placed(self._critic, device)
             self._judging = Descent(self._critic, _adam(self._critic, PUBLISHED_RATE * (4 if preset.pace else 1)))
             self.parts = {**self.parts, **self._judging.parts_as("critic")}
 
@@ -115,7 +116,7 @@ class CleanupTrainer:
 
     def _predict(self, network: nn.Module, channels: Tensor) -> Tensor:
         with mixed_precision(self._device):
-            logits: Tensor = network(channels.contiguous(memory_format=torch.channels_last))
+            logits: Tensor = network(laid_out(channels))
         return logits.float()
 
 

@@ -1,6 +1,7 @@
 """Does slow work ahead of its use, in other processes, so that a GPU is not kept waiting."""
 
 import multiprocessing
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -47,3 +48,5 @@ def _unchanged(result: Any) -> Any:
 
 def _use_one_thread(worker: int) -> None:
     cv2.setNumThreads(1)
+    if sys.platform != "win32":
+        os.nice(5)  # the steps, and the window, come first

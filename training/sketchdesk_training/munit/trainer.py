@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sketchdesk.models.device import placed
 from sketchdesk.models.layers import randomise
 from sketchdesk_training.cleanup.presets import ADAM_BETAS, Texture
 from sketchdesk_training.loop.checkpoint import Parts
@@ -36,7 +37,7 @@ class MunitTrainer:
         self._critics = nn.ModuleList(PatchCritic(1, recipe.width, recipe.scales, recipe.depth, False) for _ in streams)
         for offset, part in enumerate((network, self._critics)):
             randomise(part, seed + offset)
-            part.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+            placed(part, device)
         drawing, judging = (
             {"adam": torch.optim.Adam(part.parameters(), recipe.learning_rate, ADAM_BETAS, weight_decay=1e-4)}
             for part in (network, self._critics)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sketchdesk.models.device import laid_out, placed
 from sketchdesk.models.layers import randomise
 from sketchdesk.models.planes import Surround
 from sketchdesk.models.sheet_net import SheetNet
@@ -26,7 +27,7 @@ class SheetTrainer:
     def __init__(self, network: SheetNet, scenes: Scenes, job: Job) -> None:
         self._device, self._scenes, self._seed = job.processor, scenes, job.seed
         randomise(network, job.seed)
-        self._network = network.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._network = placed(network, self._device)
         self._descent = AveragedDescent(self._network, muon_and_adam(self._network, PACE))
         self.product, self.parts = self._descent.average, self._descent.parts
         self._pool: dict[int, Tensor] = {}
@@ -59,7 +60,7 @@ class SheetTrainer:
     def _answers(self, network: nn.Module, scenes: Tensor) -> tuple[Tensor, Tensor]:
         photos, wanted = (scenes.to(self._device).permute(0, 3, 1, 2) / 255).split([3, len(Surround)], 1)
         with mixed_precision(self._device):
-            logits = network(photos.contiguous(memory_format=torch.channels_last))
+            logits = network(laid_out(photos))
         return logits.float(), wanted.contiguous()
 
 

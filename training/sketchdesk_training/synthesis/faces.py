@@ -1,33 +1,13 @@
 """Generated faces, in the manner of manga and comics, which the clip art lacks and sketchbooks are full of."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import shapely
 from numpy.random import Generator
-from shapely.geometry.base import BaseGeometry
 
-from sketchdesk.drawing.arrays import Array, as_columns
-from sketchdesk_training.synthesis.randomness import direction, log_uniform, scatter
-from sketchdesk_training.synthesis.sheet import SIZE, Sheet, area, bow, ellipse
-
-T = np.linspace(0, 1, 32)  # along a `bow`
-
-
-@dataclass(frozen=True)
-class Frame:
-    """Where a feature lies on the sheet. A mirrored one has a negative `across`."""
-
-    origin: complex
-    across: complex
-    down: complex
-
-    def __call__(self, points: Array) -> Array:
-        return np.asarray(self.origin + points.real * self.across + points.imag * self.down)
-
-    def within(self, origin: complex, across: float, down: float) -> "Frame":
-        return Frame(complex(self(np.array(origin))), self.across * across, self.down * down)
+from sketchdesk_training.synthesis.eyes import eye
+from sketchdesk_training.synthesis.randomness import direction, scatter
+from sketchdesk_training.synthesis.sheet import SIZE, Frame, Sheet, T, area, bow, ellipse, swell
 
 
 def head(sheet: Sheet, rng: Generator) -> None:
@@ -45,7 +25,7 @@ def head(sheet: Sheet, rng: Generator) -> None:
     for side in (-1, 1):  # the two share their seeds, so they match
         narrowed = float(np.clip(1 - 1.3 * side * yaw, 0.5, 1.1))
         socket = frame.within(yaw + side * (0.2 + size) * narrowed**0.5, side * size * narrowed, size)
-        _eye(sheet, socket, side, np.random.default_rng(eyes))
+        eye(sheet, socket, side, np.random.default_rng(eyes))
         _brow(sheet, socket, np.random.default_rng(brows))
         if brows % 6 == 0:
             for x in np.arange(-0.5, 0.7, rng.uniform(0.28, 0.4)):
@@ -57,81 +37,11 @@ def head(sheet: Sheet, rng: Generator) -> None:
     _outline(sheet, frame, yaw + 1j * chin, rng)
 
 
-def _swell(spine: Array, thickness: Array) -> BaseGeometry:
-    """A brush stroke that lies to the left of its spine."""
-    sideways = -1j * np.gradient(spine) / np.abs(np.gradient(spine))
-    return area(np.concatenate([spine, (spine + sideways * thickness)[::-1]]))
-
-
-def _placed(frame: Frame, region: BaseGeometry) -> BaseGeometry:
-    return shapely.transform(region, lambda points: as_columns(frame(points[:, 0] + 1j * points[:, 1]))).buffer(0)
-
-
-def _eye(sheet: Sheet, frame: Frame, side: int, rng: Generator) -> None:
-    """It runs from its inner corner at -1 to its outer one at 1."""
-    tall, slant = log_uniform(rng, 0.3, 1.15), rng.normal(-0.08, 0.14)
-    is_shut = rng.random() < 0.08
-    inner, outer = -1 - 0.3j * tall - 1j * slant, 1 - 0.3j * tall + 1j * slant
-    upper = bow(inner, outer, rng.choice([-0.15, 0.2]) if is_shut else -rng.uniform(0.1, 0.3), rng.normal(0, 0.08))
-    floor = 1j * tall * rng.uniform(0.3, 0.7) * (tall > 0.55)
-    lower = bow(inner + floor + 0.2 * abs(floor), outer + floor - 0.3 * abs(floor), rng.uniform(0.1, 0.24))
-    opening = area(np.concatenate([upper, lower[::-1]]))
-
-    if rng.random() < 0.72:
-        lash = _swell(
-            upper, log_uniform(rng, 0.09, 0.36) * np.sin(np.pi * T ** rng.uniform(1, 2.5) * 0.92) ** 0.7 + 0.01
-        )
-        for root in upper[rng.integers(14, 32, rng.integers(5))] - 0.05j:
-            tip = root + rng.uniform(0.3, 0.55) * np.exp(-1j * rng.uniform(0, 1.1))
-            lash |= _swell(bow(root, tip, -0.15), 0.13 * (1.02 - T))
-        if floor and rng.random() < 0.6:
-            lash |= _swell(
-                bow(outer - 0.1j, outer + (lower[-1] - outer) * rng.uniform(0.5, 1), -0.1), 0.16 * (1.02 - T)
-            )
-        blacks = [lash]
-    else:
-        sheet.line(frame(upper), rng.uniform(1, 2))
-        blacks = []
-    if rng.random() < 0.6 and not is_shut:
-        sheet.line(frame(upper[rng.integers(2, 10) : rng.integers(18, 30)] - 1j * rng.uniform(0.3, 0.55)), 0.6)
-    if is_shut:
-        sheet.black(_placed(frame, shapely.union_all(blacks)))
-        return
-    if rng.random() < 0.85:
-        sheet.line(frame(lower[rng.integers(14) : 32 - rng.integers(8)]), rng.uniform(0.6, 1.2))
-
-    radius = rng.uniform(0.36, 0.7)
-    top, bottom = upper[16].imag, lower[16].imag
-    look = side * rng.normal(0, 0.15) + 1j * (top + (bottom - top) * rng.uniform(0.3, 0.48))
-    height = max(radius * 0.9, (bottom - look.imag) * rng.uniform(0.75, 1))
-    rim = ellipse(look, radius, height)
-    iris, glints = area(rim) & opening, list[Array]()
-    for big in (1, 0.6)[: rng.choice(3, p=[0.25, 0.5, 0.25])]:
-        place = rng.uniform(0.4, 0.85) * direction(rng)
-        place = look + side * radius * place.real + 1j * height * (-abs(place.imag) if big == 1 else place.imag)
-        glints.append(ellipse(place, *big * radius * rng.uniform(0.28, 0.48) * rng.uniform(0.85, 1.25, 2)))
-    shine = shapely.union_all([area(glint) for glint in glints])
-    pupil = ellipse(look, *np.array([radius, height]) * rng.uniform(0.3, 0.58))
-    shadow = area(ellipse(look - 1j * height, 2 * radius, height * rng.uniform(0.6, 1.35)))
-    kind = rng.choice(["black", "shadowed", "pupil", "open"], p=[0.42, 0.29, 0.15, 0.14])
-    dark = {"black": iris, "shadowed": shadow | area(pupil), "pupil": area(pupil), "open": shapely.Polygon()}[kind]
-    sheet.black(_placed(frame, shapely.union_all([*blacks, (dark & iris) - shine])))
-    sheet.grey(_placed(frame, iris - shine))
-    inside = _placed(frame, opening)
-    for glint in glints if kind == "open" or rng.random() < 0.25 else ():
-        sheet.line(frame(glint), 0.6, inside)
-    sheet.hide(_placed(frame, shine))
-    if kind == "open" and rng.random() < 0.7:
-        sheet.line(frame(pupil), 0.9, inside)
-    sheet.line(frame(rim), 0.9, inside)
-    sheet.hide(inside)
-
-
 def _brow(sheet: Sheet, frame: Frame, rng: Generator) -> None:
     lift, tilt = rng.uniform(1.2, 1.9), rng.normal(0, 0.25)
     brow = bow(-1 - 1j * (lift - tilt), rng.uniform(0.5, 1.3) - 1j * (lift + tilt), -rng.uniform(0, 0.16))
     if rng.random() < 0.3:
-        sheet.black(_placed(frame, _swell(brow, rng.uniform(0.12, 0.3) * np.sin(np.pi * (0.15 + 0.84 * T)))))
+        sheet.black(frame.placed(swell(brow, rng.uniform(0.12, 0.3) * np.sin(np.pi * (0.15 + 0.84 * T)))))
     else:
         sheet.line(frame(brow), rng.uniform(0.6, 1.4))
 
@@ -155,7 +65,16 @@ def _nose(sheet: Sheet, frame: Frame, rng: Generator) -> None:
 def _mouth(sheet: Sheet, frame: Frame, rng: Generator) -> None:
     smile, weight = rng.normal(0.06, 0.12), rng.uniform(0.6, 1.4)
     lips = bow(-1, 1, smile, rng.normal(0, 0.06))
-    if rng.random() < 0.55:
+    if (kind := rng.random()) < 0.1:
+        sheet.shape(frame(ellipse(0, *rng.uniform(0.2, 0.55, 2))))
+        return
+    if kind < 0.22:  # full lips
+        peak = -1j * rng.uniform(0.25, 0.4)
+        sheet.line(frame(lips), weight + 0.3)
+        sheet.line(frame(np.append(bow(-0.9, 0.8 * peak, -0.15, 0.1), bow(0.9, 0.8 * peak, 0.15, -0.1)[-2::-1])), 0.6)
+        sheet.line(frame(bow(-1, 1, smile + rng.uniform(0.2, 0.32))[rng.integers(8) : 32 - rng.integers(8)]), 0.7)
+        return
+    if kind < 0.62:
         parted = rng.random() < 0.3
         for part in (lips[:14], lips[19:]) if parted else (lips,):
             sheet.line(frame(part), weight)
@@ -167,7 +86,10 @@ def _mouth(sheet: Sheet, frame: Frame, rng: Generator) -> None:
     if rng.random() < 0.15:
         sheet.black(inside)
         return
-    sheet.line(frame(lips + 1j * rng.uniform(0.3, 0.45)), 0.7, inside)
+    if rng.random() < 0.6:  # teeth
+        sheet.line(frame(lips + 1j * rng.uniform(0.3, 0.45)), 0.7, inside)
+    if rng.random() < 0.4:  # a tongue
+        sheet.line(frame(ellipse(rng.normal(0, 0.3) + 1j * edge.imag.max(), 0.6, 0.45)), 0.7, inside)
     sheet.shape(frame(edge))
 
 

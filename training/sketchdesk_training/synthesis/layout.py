@@ -33,25 +33,34 @@ def lay_out(art: Art, spacing: float, nearest_twin: float, size: int, rng: Gener
     if len(art.solids) and nearest_twin:  # eyes and fingers are often drawn smaller than the hand can keep apart
         spacing *= min(rng.uniform(0.65, 1.3), 1)
     scale = max(spacing / art.spacing, 130 / art.extent)
-    turn = scale * (direction(rng) if rng.random() < 0.25 else np.exp(1j * rng.normal(0, 0.1)))
+    reach = scale * art.extent
+    # Small art is drawn several times over, since bare paper teaches little.
+    across = int(np.clip(size / reach + 0.3, 1, 3)) if rng.random() < 0.85 else 1
+    places = (np.arange(across) - (across - 1) / 2) * max(size / across, 1.1 * reach)
+    centres = size * (0.5 + 0.5j + 0.08 * scatter(rng, 1)[0] / across) + (places + 1j * places[:, None]).reshape(-1, 1)
+    turns = scale * np.exp(1j * rng.normal(0, 0.1, centres.shape)) * (direction(rng) if rng.random() < 0.25 else 1)
     focus, squash = rng.choice(art.spans.positions), np.exp(rng.normal(0, 0.1))
-    if len(art.greys) and rng.random() < 0.75:  # these are eyes
+    if across > 1:
+        focus = complex(*(art.spans.points[:, :2].min(0) + art.spans.points[:, :2].max(0)) / 2)
+    elif len(art.greys) and rng.random() < 0.75:  # these are eyes
         focus = (rng.choice(art.greys.positions) + art.greys.positions.mean()) / 2
-    elif scale * art.extent < 1.3 * size:
+    elif reach < 1.3 * size:
         focus = (focus + art.spans.positions.mean()) / 2
-    centre = size * (0.5 + 0.5j + 0.08 * scatter(rng, 1)[0])
 
-    def placed(lines: Polylines) -> Array:
+    def placed(lines: Polylines) -> Polylines:
         offset = lines.positions - focus
-        return as_columns(centre + turn * (offset.real * squash + 1j * offset.imag / squash))
+        positions = centres + turns * (offset.real * squash + 1j * offset.imag / squash)
+        points = np.column_stack([as_columns(positions.ravel()), np.tile(lines.points[:, 2:], (len(centres), 1))])
+        return Polylines(points, np.tile(lines.counts, len(centres)))
 
     def filled(rings: Polylines) -> Array:
-        return fill(Polylines(placed(rings), rings.counts), (size, size)) * np.float32(1 / 255)
+        return fill(placed(rings), (size, size)) * np.float32(1 / 255)
 
-    points = np.column_stack([placed(art.spans), art.spans.points[:, 2:]])
+    spans = placed(art.spans)
+    points = spans.points
     points[:, [Column.ROOM, Column.TO_TIP]] *= scale
     on_page = np.maximum(np.abs(points[:, 0] - size / 2), np.abs(points[:, 1] - size / 2)) < size / 2 + BLEED
     nearest = np.interp(art.spans.lengths * scale, [DETAIL, CONTOUR], [min(CLOSEST, nearest_twin), nearest_twin])
     is_drawn = (art.twin_gap * scale > nearest) & ~(art.is_crumb & (nearest_twin > 0))
-    lines = Polylines(points, art.spans.counts).runs(on_page & is_drawn[art.spans.owner])
+    lines = spans.runs(on_page & np.tile(is_drawn[art.spans.owner], len(centres)))
     return Layout(lines.resampled(STEP), filled(art.solids), filled(art.greys), art.width * scale)

@@ -21,10 +21,11 @@ LARGE = 22  # any more, and grey is taken for the paper's own tone
 def shade_solids(layout: Layout, level: float, contrast: float, style: Style, rng: Generator) -> tuple[Array, Array]:
     """The solids that stay black in the ink, and the graphite of all. The others are only outlined.
 
-    An eye is black even when it is only greyed in. Anything larger must be as dark as the lines.
+    An iris is black even when it is only greyed in, unless a much darker pupil shows in it. Anything larger must be
+    as dark as the lines.
     """
     has_grey, firm = layout.grey.any(), 1 - np.exp(-level)
-    is_whole = has_grey and rng.random() < 0.6  # the iris is shaded all over, and not only where it is blackest
+    is_whole = has_grey and rng.random() < 0.5  # the iris is shaded all over, and not only where it is blackest
     shape = layout.solid
     if is_whole:
         shape = cv2.morphologyEx(np.maximum(shape, layout.grey), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
@@ -42,11 +43,11 @@ def shade_solids(layout: Layout, level: float, contrast: float, style: Style, rn
         """The graphite that looks this share of a line's darkness."""
         return float(-np.log(1 - min(share * firm, 0.95)))
 
-    tone = log_uniform(rng, 0.33, 1.25)
+    tone = log_uniform(rng, 0.36 if is_whole else 0.55, 1.25)
     heavy = max(log_uniform(rng, 1.1, 4) * level, 0.7)
     is_black = is_like_eye | (rng.random(count) < rng.choice([0.1, 0.8]))
     is_black &= (deepest < LARGE) | (contrast * (1 - np.exp(-heavy)) > 0.62) | has_grey
-    shade = as_dark_as(max(rng.uniform(-0.3, 0.26), 0))
+    shade = as_dark_as(max(rng.uniform(-0.3, 0.4), 0))
     force = np.where(is_like_eye, as_dark_as(tone), np.where(is_black, heavy, shade)) * rng.uniform(0.88, 1.12, count)
     graphite = _shaded(shape, style, rng) * force[labels]
 
@@ -54,7 +55,7 @@ def shade_solids(layout: Layout, level: float, contrast: float, style: Style, rn
     body = cv2.morphologyEx(solid, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * THIN + 1,) * 2))
     # A greyed-in iris has a darker pupil, strokes of its own, and a rim and lashes that are as firm as the lines.
     pupil = cv2.GaussianBlur((depth > rng.uniform(0.5, 0.7) * deepest[labels]).astype(np.float32), (0, 0), 1)
-    graphite *= 1 + rng.uniform(-0.3, 1) * (layout.solid if is_whole else pupil) * is_like_eye[labels]
+    graphite *= 1 + rng.uniform(-0.25, 0.6) * (layout.solid if is_whole else pupil) * is_like_eye[labels]
     if body.any() and rng.random() < 0.6:
         graphite += body * _flicks(body, level * rng.uniform(0.3, 1), style, rng)
     lashes = cv2.GaussianBlur(solid - body, (0, 0), 0.6 * style.radius) * level * rng.uniform(0.6, 1.6)
@@ -62,7 +63,8 @@ def shade_solids(layout: Layout, level: float, contrast: float, style: Style, rn
     graphite = np.maximum(graphite, lashes) + rim * level * rng.triangular(0, 0, 3)
     smear = cv2.GaussianBlur(graphite, (0, 0), rng.uniform(2, 5)) * rng.triangular(0, 0, 0.55)  # even over highlights
     if has_grey and not is_whole:
-        smear += regions.tone(layout.grey, rng) * as_dark_as(min(tone * rng.uniform(0, 0.35), 0.18))
+        has_pupil = (layout.solid * layout.grey).sum() > 0.08 * layout.grey.sum()
+        smear += _shaded(layout.grey, style, rng) * as_dark_as(rng.uniform(0, 0.45 * tone if has_pupil else 0.2))
     return solid, np.maximum(graphite, smear).astype(np.float32)
 
 
@@ -70,12 +72,17 @@ def _shaded(shape: Array, style: Style, rng: Generator) -> Array:
     """About 1 within the shape: flat, streaked or scribbled, and mottled."""
     size = len(shape)
     cover = regions.tone(shape, rng) if rng.random() < 0.7 else shape
-    if rng.random() < 0.5:
-        interval = rng.uniform(1.8, 3.8) * max(style.radius, 0.8)
-        scribble = regions.hatch(shape, interval, rng, rng.uniform(0.5, 2))
-        cover = 0.45 * cover + 0.3 * interval / style.radius * deposit(
-            clutter.light_marks(scribble, 1, style.radius, rng), size
-        )
+    if rng.random() < 0.6:
+        interval, flat = rng.uniform(1.8, 4.5) * max(style.radius, 0.8), rng.uniform(0.15, 0.55)
+        if rng.random() < 0.3:  # round and round, along the edge
+            depth = cv2.distanceTransform((shape > 0.5).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+            strokes = shape * (1 + np.cos(2 * np.pi * depth / interval + 1.5 * clouds(rng, size, 14)))
+        else:
+            scribble = clutter.light_marks(
+                regions.hatch(shape, interval, rng, rng.uniform(0.5, 2)), 1, style.radius, rng
+            )
+            strokes = 0.5 * interval / style.radius * deposit(scribble, size)
+        cover = flat * cover + (1 - flat) * strokes
     mottle = rng.uniform(0, 0.4) * clouds(rng, size, log_uniform(rng, 2.5, 14)) + rng.uniform(0, 0.25) * clouds(
         rng, size, 25
     )
@@ -91,7 +98,9 @@ def _flicks(body: Array, pressure: float, style: Style, rng: Generator) -> Array
     return deposit(clutter.light_marks(lines, pressure, style.radius, rng), len(body))
 
 
-def shade_regions(line: Array, level: float, style: Style, rng: Generator) -> tuple[list[Polylines], Array]:
+def shade_regions(
+    line: Array, is_face: bool, level: float, style: Style, rng: Generator
+) -> tuple[list[Polylines], Array]:
     """Hatching that can be told apart stroke by stroke, and the graphite of all shading."""
     graphite = np.zeros_like(line)
     if rng.random() > style.clutter:
@@ -99,7 +108,7 @@ def shade_regions(line: Array, level: float, style: Style, rng: Generator) -> tu
     labels, distance = regions.find_regions((line > 0.5).astype(np.uint8))
     strength = log_uniform(rng, 0.1, 0.9)
     whole = style.as_published or rng.random() < 0.2
-    mask = regions.choose_shade(labels, distance, rng, whole, spare_eyes=strength > 0.2)
+    mask = regions.choose_shade(labels, distance, rng, whole, spare_eyes=strength > (0.25 if is_face else 0.6))
     manner = rng.choice(["tone", "hatching"] if style.as_published else ["tone", "hatching", "both"])
     if manner != "hatching":
         graphite += regions.tone(mask, rng) * min(level * strength, 0.5) * (0.7 if manner == "tone" else 0.5)

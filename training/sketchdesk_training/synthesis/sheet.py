@@ -1,5 +1,7 @@
 """A sheet for generated art, and the curves that it is drawn with. Points are complex numbers."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -12,6 +14,25 @@ from sketchdesk.drawing.tracing.tracer import fit_strokes
 from sketchdesk_training.synthesis.art import GREY
 
 SIZE = 700
+T = np.linspace(0, 1, 32)  # along a `bow`
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where a feature lies on the sheet. A mirrored one has a negative `across`."""
+
+    origin: complex
+    across: complex
+    down: complex
+
+    def __call__(self, points: Array) -> Array:
+        return np.asarray(self.origin + points.real * self.across + points.imag * self.down)
+
+    def within(self, origin: complex, across: float, down: float) -> "Frame":
+        return Frame(complex(self(np.array(origin))), self.across * across, self.down * down)
+
+    def placed(self, region: BaseGeometry) -> BaseGeometry:
+        return shapely.transform(region, lambda points: as_columns(self(points[:, 0] + 1j * points[:, 1]))).buffer(0)
 
 
 class Sheet:
@@ -76,5 +97,10 @@ def ellipse(centre: complex, across: float, down: float, turn: complex = 1) -> A
 
 def bow(start: complex, end: complex, bend: float, swing: float = 0) -> Array:
     """A C curve from `start` to `end`, which `swing` makes into an S."""
-    t = np.linspace(0, 1, 32)
-    return start + (end - start) * (t + 4j * t * (1 - t) * (bend + swing * (1 - 2 * t)))
+    return np.asarray(start + (end - start) * (T + 4j * T * (1 - T) * (bend + swing * (1 - 2 * T))))
+
+
+def swell(spine: Array, thickness: Array) -> BaseGeometry:
+    """A brush stroke that lies to the left of its spine."""
+    sideways = -1j * np.gradient(spine) / np.abs(np.gradient(spine))
+    return area(np.concatenate([spine, (spine + sideways * thickness)[::-1]]))

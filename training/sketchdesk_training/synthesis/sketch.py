@@ -46,7 +46,7 @@ def sketch(layout: Layout, style: Style, contrast: float, rng: Generator) -> Dra
         widths += (FINEST - widths) * lines.mean_near(targets.bounds_black(lines, solid), 2) ** 2
     inked = targets.inked(lines, widths, solid, rough.spread)
 
-    hatchings, shading = shade_regions(inked.ink, level, style, rng)
+    hatchings, shading = shade_regions(inked.ink, bool(layout.grey.any()), level, style, rng)
     guides = None
     if not style.as_published:
         shading += _dirt(graphite, level, style, rng)
@@ -91,7 +91,7 @@ def _widths(lines: Polylines, rough: Roughened, graphite: Array, style: Style) -
     pen = 2 * style.radius * np.sqrt(2 * np.log(max(style.pressure / 0.69, 1)))
     usual = max(1.25 + 1.1 * style.radius, pen) + 0.12 * lines.mean_near(rough.spread, 20)
     room = 0.5 * lines.mean_near(lines.points[:, Column.ROOM], 6) * np.maximum(rough.weight, 1)
-    widths: Array = np.maximum(np.minimum(usual * weight, np.maximum(room, 0.7 * usual)), FINEST)
+    widths: Array = np.maximum(np.minimum(usual * weight, np.maximum(room, 0.6 * usual)), FINEST)
     return widths
 
 

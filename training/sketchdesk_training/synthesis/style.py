@@ -6,6 +6,9 @@ from numpy.random import Generator
 
 from sketchdesk_training.synthesis.randomness import log_uniform
 
+# Shares of the pages that are drawn very large for their pencil, and almost too small for it.
+CLOSE_UP, MINIATURE = 0.14, 0.2
+
 
 @dataclass(frozen=True)
 class Style:
@@ -35,7 +38,7 @@ class Style:
 
 
 def random_style(rng: Generator) -> Style:
-    manner = rng.choice(["tidy", "sketchy", "feathered", "wild", "loose"], p=[0.29, 0.34, 0.15, 0.16, 0.06])
+    manner = rng.choice(["tidy", "sketchy", "feathered", "wild", "loose"], p=[0.28, 0.32, 0.15, 0.15, 0.1])
     is_pen = rng.random() < (0.4 if manner == "feathered" else 0.17)
     is_brush = not is_pen and manner != "loose" and rng.random() < 0.15  # soft, and from very pale to black
     # A page is scaled until its lines have one radius, so a line of few passes is seen with a broader point.
@@ -46,12 +49,17 @@ def random_style(rng: Generator) -> Style:
         "sketchy": (rng.uniform(0.2, 1.1), rng.uniform(1.3, 3.5)),
         "feathered": (rng.uniform(0.2, 1.3), rng.uniform(1.5, 5)),
         "wild": (rng.uniform(0.6, 1.9), rng.uniform(2.5, 9)),
-        "loose": (rng.uniform(1.5, 2.8), rng.uniform(2.5, 6)),
+        "loose": (log_uniform(rng, 1.5, 4.5), rng.uniform(2.5, 7)),
     }[manner]
     tightest = max(5, 4.2 * radius, (15 if manner == "loose" else 8) * alpha)
+    spacing = log_uniform(rng, tightest, max(1.8 * tightest, 20))
+    if (size := rng.random()) < CLOSE_UP:
+        spacing = max(spacing, log_uniform(rng, 18, 45))
+    elif size > 1 - MINIATURE and alpha < 0.7:
+        spacing = max(rng.uniform(2.8, 4.2) * radius, 4.5)
     pressure = log_uniform(rng, 1.3, 6) if is_pen else log_uniform(rng, 0.4, 2.6) / max(passes, 1) ** 0.5
     return Style(
-        spacing=log_uniform(rng, tightest, max(1.8 * tightest, 20)),
+        spacing=spacing,
         alpha=alpha,
         pieces=rng.uniform(0.5, 3),
         passes=passes,
@@ -60,7 +68,7 @@ def random_style(rng: Generator) -> Style:
         tremor=rng.uniform(0, 0.4),
         radius=0.8 * radius if is_pen else radius,
         pressure=pressure,
-        unevenness=rng.uniform(0.55, 0.95) if is_brush else rng.uniform(0.05, 0.3 if manner == "loose" else 0.6),
+        unevenness=rng.uniform(0.55, 0.95) if is_brush else rng.uniform(0.05, 0.45 if manner == "loose" else 0.65),
         grain=0 if is_pen or is_brush or rng.random() < 0.15 else rng.triangular(0.03, 0.2, 0.95),
         hardness=rng.random() if is_pen or (radius > 1.3 and rng.random() < 0.5) else 0,
         clutter=rng.uniform(0, 0.55) if is_pen or is_brush or manner in ("tidy", "loose") else rng.uniform(0.1, 0.9),

@@ -21,8 +21,8 @@ from sketchdesk_training.synthesis.style import Style, published_style, random_s
 # Shares of the pages.
 BLANK, FINISHED, IN_COLOUR = 0.02, 0.12, 0.28
 FRAMED = 0.1
-EYES = 0.17  # these are faces, beside those that come by chance
-TWO_HANDS = 0.2  # these have a second drawing, in another size and manner, so that each place is judged by itself
+EYES = 0.2  # these are faces, beside those that come by chance
+TWO_HANDS = 0.25  # these have a second drawing, in another size and manner, so that each place is judged by itself
 CLEARANCE = 15  # pixels between those two
 
 
