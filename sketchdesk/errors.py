@@ -16,6 +16,10 @@ class WriteError(SketchDeskError):
     """A file could not be written. Whatever was there before is whole."""
 
 
+class InUse(WriteError):
+    """A file could not be replaced, perhaps only for now."""
+
+
 class Cancelled(Exception):
     """The job was asked to stop."""
 

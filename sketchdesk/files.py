@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import time
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,9 @@ from typing import BinaryIO, NamedTuple
 
 import platformdirs
 
-from sketchdesk.errors import SketchDeskError, WriteError
+from sketchdesk.errors import InUse, SketchDeskError, WriteError
+
+PAUSES = (0, 0.05, 0.15, 0.4, 0.9)  # seconds, before each try at replacing a file
 
 
 class Fingerprint(NamedTuple):
@@ -41,11 +44,21 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
                     os.link(f"/proc/self/fd/{stream.fileno()}", partial, src_dir_fd=stream.fileno())
             if target.is_file():
                 shutil.copymode(target, partial)
-            partial.replace(target)
+            _replace(partial, target)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise WriteError(f"{path}: cannot be written: {error.strerror or error}") from error
+
+
+def _replace(partial: Path, target: Path) -> None:
+    """Windows refuses while anything has `target` open, which a reader or a virus scanner does only for a moment."""
+    for pause in PAUSES:
+        time.sleep(pause)
+        with suppress(PermissionError):
+            partial.replace(target)
+            return
+    raise InUse(f"{target}: cannot be replaced: another program has it open, or it is protected")
 
 
 def _unnamed_file(folder: Path) -> BinaryIO | None:

@@ -15,6 +15,7 @@ from sketchdesk.cleanup.options import CleanOptions, Extra
 from sketchdesk.cleanup.planes import Planes
 from sketchdesk.cleanup.show_through import find_show_through
 from sketchdesk.drawing.arrays import Array, as_columns, sample
+from sketchdesk.drawing.hand import Hand
 from sketchdesk.drawing.ink import Ink, Solid
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.tracing.gaps import reach_lines
@@ -47,6 +48,7 @@ class Fitting:
     """The marks of a page, before the artist has chosen their weight."""
 
     lines: Polylines  # x, y and width
+    loose: Array  # (lines, 2): which of their ends touch nothing
     hatching: Polylines
     solids: list[Solid]
     show_through: Array | None  # a picture of it, whether or not it is kept
@@ -61,13 +63,17 @@ class Fitting:
         )
         return replace(self, hatching=Polylines(points, counts))
 
-    def marks(self, width: float, thinnest: float, is_uniform: bool) -> Ink:
+    def marks(self, width: float, thinnest: float, is_uniform: bool, hand: Hand | None = None) -> Ink:
         """`width` is that of a usual line, and no line tapers below `thinnest`."""
-        weights = np.append(self.lines.points[:, 2] / self.usual_width, HATCHING_WEIGHT * self.hatching.points[:, 2])
+        weights = self.lines.points[:, 2] / self.usual_width
+        if hand:
+            weights = hand.weights(self.lines, self.loose, weights, width)
+        weights = np.append(weights, HATCHING_WEIGHT * self.hatching.points[:, 2])
         widths = np.full(len(weights), width) if is_uniform else np.maximum(width * weights, min(thinnest, width))
         points = np.concatenate([self.lines.points, self.hatching.points])[:, :2]
         lines = Polylines(points, np.append(self.lines.counts, self.hatching.counts))
-        return (*self.solids, *fit_strokes(lines, widths, SMOOTHING, WOBBLE))
+        blacks = hand.blacks_of(self.solids, width) if hand else self.solids
+        return (*blacks, *fit_strokes(lines, widths, SMOOTHING, WOBBLE))
 
 
 def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
@@ -92,7 +98,7 @@ def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
     if options.specks:
         routes, solids = _dusted(routes, solids, dark.shape)
     routes = reach_lines(routes, FARTHEST_REACH * options.gaps, blacks.shape)
-    return Fitting(routes.lines, hatching_lines(planes, shading, options), solids, behind)
+    return Fitting(routes.lines, routes.loose, hatching_lines(planes, shading, options), solids, behind)
 
 
 def _dusted(routes: Routes, solids: list[Solid], shape: tuple[int, ...]) -> tuple[Routes, list[Solid]]:

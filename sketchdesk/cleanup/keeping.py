@@ -8,7 +8,7 @@ import shapely
 
 from sketchdesk.cleanup.inking import fit_marks
 from sketchdesk.cleanup.options import CleanOptions
-from sketchdesk.cleanup.rough import THINNEST, Rough
+from sketchdesk.cleanup.rough import THINNEST, Rough, hand_of
 from sketchdesk.cleanup.tiles import find_ink
 from sketchdesk.drawing import cutting, shapes
 from sketchdesk.drawing.arrays import Array, sample
@@ -62,9 +62,12 @@ def keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions, 
         ridge,
         eager,
     )
-    fitting = replace(fitting, lines=fitting.lines.select(_stand_out(fitting.lines, channels[..., Channel.BLACK])))
+    is_there = _stand_out(fitting.lines, channels[..., Channel.BLACK])
+    fitting = replace(fitting, lines=fitting.lines.select(is_there), loose=fitting.loose[is_there])
     is_uniform = options.weight == "uniform"
-    found = fitting.marks(width * page.zoom * (1 if is_uniform else WEIGHT), THINNEST * page.zoom, is_uniform)
+    found = fitting.marks(
+        width * page.zoom * (1 if is_uniform else WEIGHT), THINNEST * page.zoom, is_uniform, hand_of(options)
+    )
     found = transformed(found, page.to_page @ np.vstack([scaling(1, 1, (left, top)), [0, 0, 1]]))
     return (*ink, *(part for mark in found if isinstance(mark, Stroke) for part in _new_parts(mark, neighbours, width)))
 

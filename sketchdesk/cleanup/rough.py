@@ -18,8 +18,10 @@ from sketchdesk.cleanup.planes import Planes
 from sketchdesk.cleanup.ruled_lines import ruled_lines, ruling_of
 from sketchdesk.cleanup.views import planes_of
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.hand import Hand
 from sketchdesk.drawing.ink import BLACK, Ink, transformed
 from sketchdesk.errors import CancelToken
+from sketchdesk.models.card import read_card
 from sketchdesk.models.registry import find_model
 
 REMEMBERED = 3  # results of each slow step
@@ -41,9 +43,11 @@ class Rough:
         return Page(self._pixels, self._origin)
 
     def line_width(self, options: CleanOptions) -> float:
-        """Of a usual line, in page pixels. Left to itself, it is what the network drew."""
+        """Of a usual line, in page pixels. Left to itself, it is the hand's, or else what the network drew."""
         if options.line_width:
             return options.line_width
+        if hand := hand_of(options):
+            return max(hand.width * min(self._pixels.shape[:2]), THINNEST)
         page = self.seen(options)
         return max(self._fitting(page, options, CancelToken()).usual_width / page.zoom, FINEST_USUAL)
 
@@ -55,7 +59,7 @@ class Rough:
 
         def styled() -> Ink:
             width = self.line_width(options) * page.zoom
-            ink = fitting.marks(width, THINNEST * page.zoom, options.weight == "uniform")
+            ink = fitting.marks(width, THINNEST * page.zoom, options.weight == "uniform", hand_of(options))
             if page.colour != BLACK:
                 ink = tuple(replace(mark, colour=page.colour) for mark in ink)
             elif options.colours:
@@ -123,6 +127,10 @@ class Rough:
         if len(memory) > REMEMBERED:
             del memory[next(iter(memory))]
         return memory[key]
+
+
+def hand_of(options: CleanOptions) -> Hand | None:
+    return read_card(find_model(options.model, "cleanup")).hand
 
 
 def _shrunk(picture: Array) -> Array:

@@ -10,6 +10,7 @@ from sketchdesk.errors import SketchDeskError
 def models(words: bool) -> None:
     """List the installed models, with their cards."""
     from sketchdesk.models.card import read_card
+    from sketchdesk.models.description import facts_of
     from sketchdesk.models.registry import installed_models, user_models
     from sketchdesk.translation.words import words_of
 
@@ -20,7 +21,7 @@ def models(words: bool) -> None:
             click.echo(f"sketchdesk: {error}", err=True)
             continue
         click.echo(f"{name}  ({card.task}, {path.stat().st_size / 1e6:.1f} MB)")
-        for label, text in card.facts().items():
+        for label, text in facts_of(card).items():
             click.echo(click.wrap_text(text, 100, f"  {label:<10}", " " * 12))
         if words and card.task == "translate":
             click.echo(click.wrap_text(", ".join(words_of(path)), 100, f"  {'Words':<10}", " " * 12))

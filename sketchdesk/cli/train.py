@@ -12,6 +12,7 @@ from sketchdesk.cli.progress import watching
 from sketchdesk.errors import Cancelled, SketchDeskError
 from sketchdesk_training.cleanup.presets import PRESETS as CLEANUP_PRESETS
 from sketchdesk_training.cycle_gan.presets import PRESETS as GAN_PRESETS
+from sketchdesk_training.loop.events import Notice
 from sketchdesk_training.loop.job import Budget, Job
 
 
@@ -68,11 +69,17 @@ def trainer(presets: Collection[str] = ()) -> Callable[[Callable[..., Path]], cl
     "--roughs", type=PATH, multiple=True, metavar="DIR", help="Roughs. One named like a clean drawing is its pair."
 )
 @click.option("--lines", type=PATH, multiple=True, metavar="DIR", help="Clean line art, as pictures or SVG.")
-def cleanup(job: Job, lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path]) -> Path:
+@click.option("--hand/--no-hand", default=True, help="Ink as the clean drawings are inked.  [default: yes]")
+def cleanup(job: Job, lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path], hand: bool) -> Path:
     """Train a model that cleans roughs, from clean drawings, roughs or both. Each folder option can be repeated."""
+    from sketchdesk.models.card import read_card
+    from sketchdesk.models.description import summary_of
     from sketchdesk_training.cleanup.pipeline import train_cleanup
 
-    return train_cleanup(lines, roughs, papers, job)
+    model = train_cleanup(lines, roughs, papers, job, hand)
+    if summary := summary_of(read_card(model)):
+        job.watcher.report(Notice(summary))
+    return model
 
 
 @trainer()

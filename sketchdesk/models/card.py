@@ -7,6 +7,7 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
+from sketchdesk.drawing.hand import Hand
 from sketchdesk.errors import SketchDeskError
 
 FORMAT_VERSION = 1
@@ -21,24 +22,12 @@ class ModelCard:
     command: str = ""
     training: dict[str, Any] = field(default_factory=dict)  # steps, minutes, device
     scores: dict[str, Any] = field(default_factory=dict)
-
-    def facts(self) -> dict[str, str]:
-        """For people to read."""
-        sizes = {key: value for key, value in self.architecture.items() if key not in ("words", "scales")}
-        facts = {"Network": _listed(sizes), "Data": self.data, "Credits": self.credits, "Command": self.command}
-        facts |= {"Training": _listed(self.training), "Scores": _listed(self.scores)}
-        return {label: text for label, text in facts.items() if text}
+    hand: Hand | None = None  # how a cleaning model inks, if it was made from one artist's drawings
 
     def metadata(self) -> dict[str, str]:
         """Safetensors metadata is text, so nested values are JSON."""
         entries = {"format_version": FORMAT_VERSION} | asdict(self)
         return {key: value if isinstance(value, str) else json.dumps(value) for key, value in entries.items()}
-
-
-def _listed(entries: dict[str, Any]) -> str:
-    return ", ".join(f"{key} {json.dumps(value, ensure_ascii=False)}" for key, value in entries.items()).replace(
-        '"', ""
-    )
 
 
 def read_card(path: Path) -> ModelCard:
@@ -50,7 +39,9 @@ def read_card(path: Path) -> ModelCard:
         entries: dict[str, Any] = {
             entry.name: metadata[entry.name] if entry.type is str else dict(json.loads(metadata[entry.name]))
             for entry in fields(ModelCard)
+            if entry.name != "hand"
         }
-        return ModelCard(**entries)
+        hand = json.loads(metadata.get("hand", "null"))
+        return ModelCard(**entries, hand=Hand(**hand) if hand else None)
     except (SafetensorError, OSError, KeyError, ValueError, TypeError, RecursionError) as error:
         raise SketchDeskError(f"{path}: is damaged, or is not a SketchDesk model") from error

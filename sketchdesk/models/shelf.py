@@ -1,6 +1,7 @@
 """The user's own models: adding, renaming, deleting and exporting them. Shipped models are never changed."""
 
 import re
+import shutil
 from pathlib import Path
 
 from sketchdesk.errors import SketchDeskError
@@ -15,6 +16,11 @@ NAME = re.compile(
 
 def shelf_path(name: str) -> Path:
     return user_models() / f"{name}.safetensors"
+
+
+def material_of(name: str) -> Path:
+    """The folder of finished pages that the next model to start from this one learns from."""
+    return user_models() / f"{name}.material"
 
 
 def is_own(name: str) -> bool:
@@ -62,6 +68,8 @@ def rename_model(name: str, new_name: str) -> str:
     record_rename(name, new_name)
     try:
         shelf_path(name).rename(shelf_path(new_name))
+        if material_of(name).exists():
+            material_of(name).rename(material_of(new_name))
     except OSError as error:
         raise SketchDeskError(f"{name}: cannot be renamed: {error.strerror}") from error
     return new_name
@@ -70,6 +78,8 @@ def rename_model(name: str, new_name: str) -> str:
 def delete_model(name: str) -> None:
     try:
         shelf_path(name).unlink()
+        if material_of(name).exists():
+            shutil.rmtree(material_of(name))
     except OSError as error:
         raise SketchDeskError(f"{name}: cannot be deleted: {error.strerror}") from error
 

@@ -20,7 +20,7 @@ from PIL import Image
 import sketchdesk
 from helpers import ink_of, on_other_papers
 from sketchdesk.formats.scan import read_scan
-from sketchdesk_training.evaluation.lines import score_page
+from sketchdesk_training.evaluation.matching import score_page
 
 
 def f_of(result, wanted):

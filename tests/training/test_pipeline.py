@@ -21,7 +21,7 @@ from sketchdesk_training.cleanup.batches import Batches, Synthetic
 from sketchdesk_training.cleanup.presets import Crops
 from sketchdesk_training.cleanup.trainer import CleanupTrainer
 from sketchdesk_training.evaluation.fid import frechet_distance
-from sketchdesk_training.evaluation.lines import score_page
+from sketchdesk_training.evaluation.matching import score_page
 from sketchdesk_training.munit.conversion import lines_stayed
 from sketchdesk_training.munit.networks import adain
 from sketchdesk_training.synthesis.library import Library, generate

@@ -29,20 +29,26 @@ def steps_of(name):
     return read_card(installed_models()[name]).training["steps"]
 
 
-def test_a_folder_of_drawings_becomes_a_cleaning_model_in_use(launch, lines, rough, tmp_path):
+def test_a_folder_of_drawings_becomes_a_cleaning_model_in_use(launch, lines, rough, choose, tmp_path):
     (lines / "broken.png").write_text("junk")
     (lines / "notes.txt").write_text("stray")
     shutil.copy(lines / "0.png", lines / "copy.png")
     artist = launch(rough)
     setup = set_up(artist, "cleanup", lines, tmp_path / "roughs", 0.02)
     assert setup.summary.text().startswith("3 clean drawings, 3 roughs, 3 pairs. It will train on the")
+    assert "mm wide on A4" in setup.summary.text()
     assert all(name in setup.problems.toPlainText() for name in ("broken.png", "notes.txt", "copy.png"))
     assert (len(setup.thumbnails.images), len(setup.pairs.images)) == (6, 4)
 
     setup.train.click()
     artist.wait()
     progress, picker = artist.train.panel.progress, artist.clean.panel.choices["model"]
-    assert "is trained" in progress.stage.text() and len(progress.preview.images) == 2
+    assert "is trained" in progress.stage.text() and "your held-out pairs" in progress.verdict.text()
+    assert progress.preview.captions == ["Rough", "Shipped model", "Your model", "Your ink"]
+    choose(rough)
+    progress.try_page.click()
+    artist.wait()
+    assert progress.preview.captions == ["Rough", "Shipped model", "Your model"]
     assert all(len(line.getData()[0]) for line in progress.plot.lines.values())
     picker.setCurrentIndex(picker.findData("my style"))
     artist.wait()
@@ -75,7 +81,7 @@ def test_two_folders_of_pictures_become_a_translator_in_use(artist, tmp_path):
     assert len(artist.layer_names) == 2 and artist.marks
 
 
-def test_a_run_pauses_and_outlives_its_window(launch, lines, rough):
+def test_a_run_pauses_and_outlives_its_window(launch, lines, rough, monkeypatch):
     artist = launch()
     set_up(artist, "cleanup", lines, None, 60).train.click()
     picker, progress = artist.clean.panel.choices["model"], artist.train.panel.progress
@@ -94,12 +100,35 @@ def test_a_run_pauses_and_outlives_its_window(launch, lines, rough):
 
     artist = launch()
     progress = artist.train.panel.progress
-    assert "paused" in progress.stage.text() and progress.plot
+    assert "paused" in progress.stage.text() and progress.plot and len(progress.preview.images) == 4
     progress.pause.click()
     artist.watch(lambda: steps_of("my style") > steps)
+    monkeypatch.setattr(f"{type(progress).__module__}.ask", lambda *_: None)
+    progress.stop.click()
+    assert not artist.train.training.is_ending
+    monkeypatch.setattr(f"{type(progress).__module__}.ask", lambda *_: "Delete")
     progress.stop.click()
     artist.wait()
     assert not folder.exists() and "my style" in installed_models()
+
+
+def test_corrections_are_learnt_from_and_a_finished_model_goes_on(launch, lines, rough):
+    artist = launch(rough)
+    for _ in range(2):  # the second takes the place of the first
+        artist.do("learn")
+        artist.wait()
+    setup = set_up(artist, "cleanup", None, None, 0.005)
+    assert setup.summary.text().startswith("1 clean drawing, 1 rough, 1 pair.")
+    setup.train.click()
+    artist.wait()
+    artist.train.panel.progress.stop.click()
+    artist.wait()
+
+    setup.recipe.setCurrentIndex(offered(setup.recipe).index("Continue “my style”"))
+    set_up(artist, "cleanup", lines, None, 0.005).train.click()
+    artist.wait()
+    card = read_card(installed_models()["my style 2"])
+    assert card.data.startswith("4 clean drawings") and "1 real pairs" in card.data and "'my style'" in card.command
 
 
 def test_folders_that_cannot_serve_say_why(artist, lines, tmp_path):

@@ -22,7 +22,6 @@ POOL = 24  # a batch is drawn from the newest pages: this many for each of its c
 MOST_SOLID = 300 * 255  # in a quarter of a crop's pixels; more is a large black, and no eye
 PATCH = 96  # pixels over which the contrast changes
 TRAINING, VALIDATION = 0, 1  # streams of pages
-VALIDATION_PAGES = 40
 
 Source = Callable[[Sequence[int]], Array]  # from a seed to a page, as `pages` describes it
 
@@ -40,7 +39,7 @@ class Synthetic:
 
 @dataclass(frozen=True)
 class Mixed:
-    """Pages take turns, so that even a few validation pages have both kinds."""
+    """Pages take turns, so that even a few have both kinds."""
 
     usual: Source
     other: Source
@@ -85,7 +84,7 @@ class Batches:
     def roughs(self, step: int) -> Tensor:
         return self.training(step)[0][:, Channel.DARK, None]
 
-    def validation(self, pages: int = VALIDATION_PAGES) -> tuple[Tensor, Tensor]:
+    def validation(self, pages: int) -> tuple[Tensor, Tensor]:
         made = list(ahead(self._held_out, [[0, VALIDATION, page] for page in range(pages)], self._workers))
         stacked = np.stack([at_least(page, max(page.shape[1] for page in made)) for page in made])
         return unpacked(torch.from_numpy(stacked).to(self._device))

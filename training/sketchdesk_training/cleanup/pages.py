@@ -69,7 +69,13 @@ class StoredPages:
 
     def __call__(self, seed: Sequence[int]) -> Array:
         """Any one of them."""
-        index = np.random.default_rng(seed).integers(len(self))
+        return self[int(np.random.default_rng(seed).integers(len(self)))]
+
+    def in_turn(self, seed: Sequence[int]) -> Array:
+        """Successive seeds go through them all, in an order that takes from every file early."""
+        return self[int(np.random.default_rng(0).permutation(len(self))[seed[-1] % len(self)])]
+
+    def __getitem__(self, index: int) -> Array:
         file = int(np.searchsorted(self._ends, index, "right")) - 1
         with safe_open(self._files[file], "numpy") as stored:
             data = zlib.decompress(stored.get_tensor(str(index - self._ends[file])))

@@ -10,6 +10,7 @@ from sketchdesk.models.card import ModelCard, read_card
 from sketchdesk.models.catalogue import Simplifier, load_simplifier
 from sketchdesk.models.registry import find_model
 from sketchdesk_training.cleanup.batches import Batches, Mixed, Source, Synthetic
+from sketchdesk_training.cleanup.hands import combined
 from sketchdesk_training.cleanup.material import Folders, Material, gather, real_pages
 from sketchdesk_training.cleanup.pages import SIDE
 from sketchdesk_training.cleanup.presets import PRESETS, Batch, Crops, Preset, Texture, as_in_version_1
@@ -26,48 +27,59 @@ MOST_CONVERTED = 20_000  # pages
 FEWEST_TRUE = 0.2  # share of converted pages whose lines must stay put, for the textures to be used at all
 
 
-def train_cleanup(lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path], job: Job) -> Path:
-    """Each argument is a list of folders. Returns the model file."""
+def train_cleanup(
+    lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path], job: Job, with_hand: bool = True
+) -> Path:
+    """The first three are lists of folders. Returns the model file."""
     job.check("cleanup")
     if job.parent and not job.resume:
         find_model(job.parent, "cleanup")
-    if (PRESETS[job.preset].texture or PRESETS[job.preset].steadiness) and not roughs:
-        raise SketchDeskError(
-            f"the preset {job.preset} learns from real roughs, so it needs a folder of them (--roughs)"
-        )
     folders = Folders.read(lines, roughs, papers, job.watcher)
+    if (PRESETS[job.preset].texture or PRESETS[job.preset].steadiness) and not folders.roughs:
+        raise SketchDeskError("this recipe learns from real roughs, so it needs a folder of them")
     job = job.opened("cleanup", PRESETS[job.preset].budget)
     preset = PRESETS[job.preset] if job.version > 1 else as_in_version_1(PRESETS[job.preset])
-    material = gather(folders, job)
+    material = gather(folders, job, with_hand)
     options = {"--lines": lines, "--roughs": roughs, "--papers": papers}
     given = [word for option, paths in options.items() for path in paths for word in (option, path)]
-    card = ModelCard("cleanup", preset.network, material.description, job.credits, job.command("cleanup", *given))
+    command = job.command("cleanup", *given, *["--no-hand"] * (not with_hand))
+    card = ModelCard("cleanup", preset.network, material.description, job.credits, command, hand=material.hand)
     network, card = _start(preset, card, job)
 
     side = SIDE if preset.texture else max(SIDE, _crops(preset.batch, job).side + LEEWAY)
-    source: Source = Synthetic(Synthesiser(material.library, side, material.papers, preset.as_published))
+    source: Source
+    held_out: Source
+    source, held_out = (
+        Synthetic(Synthesiser(art, side, material.papers, preset.as_published))
+        for art in (material.library, material.held_out)
+    )
     if preset.texture:
         texturing, job = job.stages("munit", preset.texture.budget_share, "Learning textures")
         source, card = _textured(source, material, preset.texture, card, texturing, job)
-    held_out = source
+        held_out = source
     if material.pairs:
         source = Mixed(source, material.pairs, preset.pair_share)
-        held_out = Mixed(held_out, material.held_out_pairs or material.pairs, min(1.25 * preset.pair_share, 0.5))
+    if preset.adapts:
+        pages = "your held-out drawings" if material.held_out is not material.library else "your drawings"
+        judged_on = "your held-out pairs" if material.held_out_pairs else f"practice roughs of {pages}"
+        card = replace(card, training=card.training | {"judged_on": judged_on})
+        held_out = material.held_out_pairs.in_turn if material.held_out_pairs else held_out
     real = None
     if preset.steadiness:
         crops = _crops(preset.batch, job)
         crops = replace(crops, count=max(crops.count // 4, 1), per_page=16)
         real = Batches(real_pages(material.roughs, job), crops, job.seed + 1, job.processor)
     with closing(Batches(source, _crops(preset.batch, job), job.seed, job.processor, job.workers, held_out)) as batches:
-        return run(CleanupTrainer(network, batches, real, preset, job), card, job, steady=preset.pace is None)
+        trainer = CleanupTrainer(network, batches, real, preset, job)
+        return run(trainer, card, job, steady=preset.pace is None, is_trained="earlier" in card.training)
 
 
 def _start(preset: Preset, card: ModelCard, job: Job) -> tuple[Simplifier, ModelCard]:
-    """A model that goes on from another keeps its credits, and lists the runs that made it."""
+    """A model that goes on from another keeps its credits and its hand, and lists the runs that made it."""
     if job.resume and job.model.exists():  # its parent may have changed since, or be gone
         own = read_card(job.model)
         training = {name: own.training[name] for name in ("earlier",) if name in own.training}
-        card = replace(card, architecture=own.architecture, credits=own.credits, training=training)
+        card = replace(card, architecture=own.architecture, credits=own.credits, training=training, hand=own.hand)
         return load_simplifier(job.model).train(), card
     start = job.parent or preset.starts_from
     if not start or (job.version == 1 and start == "ink"):
@@ -76,7 +88,8 @@ def _start(preset: Preset, card: ModelCard, job: Job) -> tuple[Simplifier, Model
     before = read_card(parent)
     credits = card.credits if before.credits in card.credits else f"{card.credits} {before.credits}".strip()
     earlier = [*before.training.get("earlier", []), f"{before.command} ({before.training.get('steps')} steps)"]
-    card = replace(card, architecture=before.architecture, credits=credits, training={"earlier": earlier})
+    hand = combined([before.hand, card.hand]) if before.hand and card.hand else card.hand or before.hand
+    card = replace(card, architecture=before.architecture, credits=credits, training={"earlier": earlier}, hand=hand)
     return load_simplifier(parent).train(), card
 
 

@@ -59,6 +59,7 @@ class Preset:
     texture: Texture | None = None
     adversary: Adversary | None = None
     settled: bool = False  # keeps batch norm's statistics, which a few unlike crops would only disturb
+    adapts: bool = False  # to one artist: it is judged by its finished lines, on their held-out pages
     steadiness: float = 0  # the weight of giving two scans of a real rough the same ink
     pair_share: float = 0.03  # of the pages, if there are real pairs; inkers move lines, so more teaches blur
     as_published: bool = False  # roughen only as the paper does
@@ -71,7 +72,7 @@ WIDE_BATCH = Batch(Crops(192, 5, 5), GPU_CROPS)  # a crop holds a large eye, or 
 PUBLISHED_BATCH = Batch(Crops(256, 1), Crops(256, 16, 4))  # sixteen would need more memory than most CPUs have
 
 PRESETS = {
-    "quick": Preset(Budget(minutes=10), starts_from="ink", pace=0.04, settled=True, pair_share=0.4),
+    "quick": Preset(Budget(minutes=10), starts_from="ink", pace=0.04, settled=True, adapts=True, pair_share=0.4),
     "full": Preset(Budget(minutes=135)),
     "steady": Preset(Budget(minutes=60), starts_from="ink", pace=0.1, settled=True, steadiness=1),
     "adversarial": Preset(
@@ -104,5 +105,10 @@ def as_in_version_1(preset: Preset) -> Preset:
     is_spade = preset.network["name"] == "ink-spade"
     network = preset.network | {"name": "spade"} if is_spade else {"name": "line-net", "channels": [24, 40, 64, 96]}
     return replace(
-        preset, network=network, settled=False, steadiness=0, adversary=preset.adversary if is_spade else None
+        preset,
+        network=network,
+        settled=False,
+        adapts=False,
+        steadiness=0,
+        adversary=preset.adversary if is_spade else None,
     )

@@ -1,7 +1,7 @@
 """Cuts training pages out of an artist's own roughs, with targets from the matching inks if there are any."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
+from dataclasses import astuple, dataclass
 from itertools import product
 from pathlib import Path
 
@@ -11,8 +11,8 @@ import numpy as np
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.page.working import Working
 from sketchdesk.cleanup.rough import Rough
-from sketchdesk.drawing.arrays import Array, sample
-from sketchdesk.drawing.ink import Ink, Solid, Stroke, scaling, transformed
+from sketchdesk.drawing.arrays import Array, as_columns, sample
+from sketchdesk.drawing.ink import Solid, Stroke
 from sketchdesk.drawing.outline import centre_lines, outlines
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.render import fill
@@ -21,75 +21,78 @@ from sketchdesk.formats.scan import read_scan
 from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.cache import Arrays
 from sketchdesk_training.cleanup.pages import SIDE, compressed, packed
-from sketchdesk_training.folders import Files
+from sketchdesk_training.cleanup.registration import Warp, registration
 from sketchdesk_training.synthesis import targets
 from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.library import traced
 
-# A page is seen at the size that the cleaner would choose, and at two smaller ones.
-VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.65, 0.85)]
+# A page is seen at the size that the cleaner would choose, and at a smaller one.
+VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.65)]
 MOST_PAGES = 12  # from one rough at one size
+MADE_UP = 0.15  # the darkness of the rough along a line that is not in it
 HAND_ERROR = 1.2  # pixels by which an ink usually misses its rough
 
 
-def matched_by_name(roughs: Files, inks: Files) -> dict[Path, Path]:
-    """Each rough's ink. A name that several inks share matches the one in a folder of the same name, or none."""
-    by_stem: dict[str, list[Path]] = {}
-    for ink in inks:
-        by_stem.setdefault(ink.stem.casefold(), []).append(ink)
-    pairs = {}
-    for rough in roughs:
-        found = by_stem.get(rough.stem.casefold(), [])
-        found = found if len(found) == 1 else [ink for ink in found if ink.parent.name == rough.parent.name]
-        if len(found) == 1:
-            pairs[rough] = found[0]
-    return pairs
+@dataclass(frozen=True)
+class Tracing:
+    """An ink's centre lines, with their widths, and the edges of its blacks."""
+
+    lines: Polylines
+    edges: Polylines
+
+    def moved(self, warp: Warp, zoom: float) -> "Tracing":
+        lines = np.column_stack([as_columns(warp(self.lines.positions)), zoom * self.lines.points[:, 2]])
+        edges = as_columns(warp(self.edges.positions))
+        return Tracing(Polylines(lines, self.lines.counts), Polylines(edges, self.edges.counts))
+
+    def scaled(self, zoom: float) -> "Tracing":
+        return self.moved(lambda positions: zoom * positions, zoom)
+
+    def inked(self, top: int, left: int, side: int) -> targets.Inked:
+        moved = self.moved(lambda positions: positions - complex(left, top), 1)
+        lines = moved.lines.resampled(STEP)
+        here = lines.runs(np.abs(lines.points[:, :2] - side / 2).max(1) < side / 2 + 4)
+        return targets.inked(here, here.points[:, 2], fill(moved.edges, (side, side)) / np.float32(255), HAND_ERROR)
 
 
 def rough_pages(path: Path) -> Arrays:
     """With empty targets."""
     rough = Rough(read_scan(path).pixels)
-    return compressed(page for view in VIEWS[:2] for page in _pages(rough.seen(view), ()))
+    return compressed(page for view in VIEWS for page in _pages(rough.seen(view), None))
 
 
 def paired_pages(path: Path, ink_path: Path) -> Arrays:
-    scan, (ink, size) = read_scan(path), traced(ink_path)
-    across, down = np.divide(scan.size, size)
-    rough, ink = Rough(scan.pixels), transformed(ink, scaling(across, down))
-    if abs(across / down - 1) > 0.02 or not _lies_on(ink, rough.seen(VIEWS[0])):
+    rough = Rough(read_scan(path).pixels)
+    first = rough.seen(VIEWS[0])
+    if (ink := laid_over(first, ink_path)) is None:
         raise SketchDeskError(f"{path}: as a pair, since its lines do not lie under those of {ink_path}")
-    return compressed(page for view in VIEWS for page in _pages(rough.seen(view), ink))
+    views = (rough.seen(view) for view in VIEWS)
+    return compressed(page for view in views for page in _pages(view, ink.scaled(view.zoom / first.zoom)))
 
 
-def _in_working(ink: Ink, working: Working) -> tuple[Polylines, Polylines]:
-    """The centre lines, and the edges of the solids."""
-    ink = transformed(ink, cv2.invertAffineTransform(working.to_page))
-    lines = centre_lines([mark for mark in ink if isinstance(mark, Stroke)], 0.1).resampled(STEP)
-    return lines, outlines([mark for mark in ink if isinstance(mark, Solid)], 0.2)[0]
+def laid_over(rough: Working, ink_path: Path) -> Tracing | None:
+    """In the rough's working pixels. None if it is another drawing."""
+    marks, size = traced(ink_path)
+    lines = centre_lines([mark for mark in marks if isinstance(mark, Stroke)], 0.1).resampled(max(size) / 1500)
+    edges = outlines([mark for mark in marks if isinstance(mark, Solid)], 0.2)[0].resampled(max(size) / 500)
+    if (warp := registration(lines.positions, size, rough.strength)) is None:
+        return None
+    return Tracing(lines, edges).moved(warp, float(np.std(warp(lines.positions)) / (np.std(lines.positions) + 1e-9)))
 
 
-def _lies_on(ink: Ink, working: Working) -> bool:
-    """Two unrelated drawings can share a name. The rough must be darker under the ink than beside it."""
-    places = _in_working(ink, working)[0].positions
-    if not len(places):
-        return False
-    dark = cv2.GaussianBlur(working.dark, (0, 0), 1.5)
-    under, *beside = (float(np.median(sample(dark, places + shift))) for shift in (0, 9 + 7j, -7 + 9j, -9 - 7j, 7 - 9j))
-    return under > 1.15 * float(np.mean(beside)) + 0.04
-
-
-def _pages(working: Working, ink: Ink) -> Iterator[Array]:
+def _pages(working: Working, ink: Tracing | None) -> Iterator[Array]:
     channels = np.pad(working.channels, [*((0, max(SIDE - side, 0)) for side in working.dark.shape), (0, 0)])
-    dark, (lines, edges) = channels[..., Channel.DARK], _in_working(ink, working)
+    dark = channels[..., Channel.DARK]
     starts = (np.linspace(0, side - SIDE, -(-side // SIDE)).astype(int).tolist() for side in dark.shape)
     marks = {(y, x): float(dark[y : y + SIDE, x : x + SIDE].clip(0.2, 1).mean()) for y, x in product(*starts)}
+    if ink and len(ink.lines):  # what the inker made up cannot be learnt, and would teach the network to guess
+        near = cv2.dilate(cv2.GaussianBlur(dark, (0, 0), 1), np.ones((5, 5), np.uint8))
+        ink = Tracing(ink.lines.select(ink.lines.means(sample(near, ink.lines.positions)) > MADE_UP), ink.edges)
     fullest = sorted(marks, key=lambda corner: -marks[corner])[:MOST_PAGES]
     for y, x in fullest:
         if not ink and marks[y, x] - 0.2 < 0.15 * (marks[fullest[0]] - 0.2):
             return
         planes = np.zeros((len(Plane), SIDE, SIDE), np.float32)
-        moved = Polylines(lines.points - (x, y, 0), lines.counts)
-        here = moved.runs(np.abs(moved.points[:, :2] - SIDE / 2).max(1) < SIDE / 2 + 4)
-        solid = fill(Polylines(edges.points - (x, y), edges.counts), (SIDE, SIDE)) / np.float32(255)
-        planes[: Plane.HATCHING] = astuple(targets.inked(here, here.points[:, 2], solid, HAND_ERROR))
+        if ink:
+            planes[: Plane.HATCHING] = astuple(ink.inked(y, x, SIDE))
         yield packed(channels[y : y + SIDE, x : x + SIDE], planes)

@@ -11,7 +11,8 @@ from sketchdesk.models.catalogue import SIMPLIFIERS, Simplifier
 from sketchdesk.models.device import laid_out, placed
 from sketchdesk.models.layers import randomise
 from sketchdesk.models.planes import Channel, Plane
-from sketchdesk_training.cleanup.batches import VALIDATION_PAGES, Batches
+from sketchdesk_training.cleanup.batches import Batches
+from sketchdesk_training.cleanup.judging import line_f
 from sketchdesk_training.cleanup.losses import dice, fooling_loss, hinge_loss, plane_loss, unsteadiness
 from sketchdesk_training.cleanup.presets import ADAM_BETAS, PUBLISHED_RATE, Preset
 from sketchdesk_training.loop.checkpoint import Parts
@@ -19,6 +20,7 @@ from sketchdesk_training.loop.descent import AveragedDescent, Descent, mixed_pre
 from sketchdesk_training.loop.job import Job
 from sketchdesk_training.patch_critic import PatchCritic
 
+VALIDATION_PAGES = 24
 CRITIC_SCALES = 2
 MOST_JUDGED = 16  # crops in each step; the critic is as slow as the network, and needs less to learn from
 EDGE = 24  # pixels around two scans of a rough that are not compared, since each sees a different border
@@ -105,13 +107,14 @@ class CleanupTrainer:
         is_refining = self._preset.settled and (self._preset.adversary or self._preset.steadiness)
         scores = {"held_out_loss" if is_refining else "validation_loss": losses.log().mean().exp().item()}
         scores |= {"ink_overlap": overlap[Plane.INK], "line_overlap": overlap[Plane.LINE]}
+        scores |= {"f": line_f(channels, logits, wanted)} if self._preset.adapts else {}
         return {name: round(score, 4) for name, score in scores.items()}
 
     @cached_property
     def _validation(self) -> tuple[Tensor, Tensor]:
         """A network that can take only one crop at a time is too slow for more than a page or two."""
         if self._device.type != "cpu":
-            return self._batches.validation(3 * VALIDATION_PAGES)
+            return self._batches.validation(VALIDATION_PAGES * (1 if self._preset.adapts else 5))
         return self._batches.validation(2 if self._preset.batch.on_cpu.count == 1 else VALIDATION_PAGES)
 
     def _predict(self, network: nn.Module, channels: Tensor) -> Tensor:

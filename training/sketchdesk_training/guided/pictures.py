@@ -10,7 +10,7 @@ from sketchdesk.translation.normal import Frame
 from sketchdesk_training.evaluation.contact_sheet import draw_lines
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
-SIDE = 256
+SIDE = 384
 TRIES = 4  # a few synthetic pages are blank, or nearly
 
 

@@ -7,10 +7,11 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
+from sketchdesk.drawing.hand import Hand
 from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.formats.scan import read_scan
-from sketchdesk_training.cleanup.material import Folders, first_ink
-from sketchdesk_training.cleanup.real_pages import matched_by_name
+from sketchdesk_training.cleanup.material import Folders, first_ink, measured_hand
+from sketchdesk_training.cleanup.pairing import matched_by_name
 from sketchdesk_training.corpus import HELD_OUT_EVERY, drawings_in, is_drawing, two_words
 from sketchdesk_training.folders import usable_files
 from sketchdesk_training.guided import pictures
@@ -22,6 +23,7 @@ from sketchdesk_training.synthesis.synthesiser import Synthesiser
 THUMBNAILS = 5  # from each folder
 MOST_OPENED = 40  # from each folder; the run itself reports on the rest
 SAMPLE_PAIRS = 2
+MEASURED = 5  # drawings, for a first look at the hand
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Survey:
     problems: list[str]
     thumbnails: list[Image.Image]
     pairs: list[Image.Image] = field(default_factory=list)  # a synthetic rough and then its target, in turn
+    hand: Hand | None = None
 
 
 def survey(plan: Plan, cancel: CancelToken) -> Survey:
@@ -53,19 +56,24 @@ def _cleanup(plan: Plan, watcher: Watcher, problems: list[str]) -> Survey:
 
     pairs: list[Image.Image] = []
     with TemporaryDirectory() as cache:
-        for seed, (path, name) in enumerate(list((inks or roughs).items())[:MOST_OPENED]):
+        art: dict[Path, Path] = {}
+        for path, name in list((inks or roughs).items())[:MOST_OPENED]:
             watcher.cancel.check()
             try:
-                art = vectorise(path, name, Path(cache)) if inks else vectorise(path, name, Path(cache), first_ink)
+                art[path] = (
+                    vectorise(path, name, Path(cache)) if inks else vectorise(path, name, Path(cache), first_ink)
+                )
             except SketchDeskError as error:
                 problems.append(f"Skipped {error}")
-                continue
-            pairs += pictures.sample_pair(Synthesiser(Library([art])), seed)
-            if len(pairs) == 2 * SAMPLE_PAIRS:
+            if len(art) == (MEASURED if inks else SAMPLE_PAIRS):
                 break
-    if not pairs:
-        raise SketchDeskError(f"{plan.first or plan.second}: none of its images has lines to learn from")
-    return Survey(f"{summary}.", problems, thumbnails, pairs)
+        if not art:
+            folder = next(iter(folders.inks or folders.roughs)).parent
+            raise SketchDeskError(f"{folder}: none of its images has lines to learn from")
+        for seed, file in enumerate(list(art.values())[:SAMPLE_PAIRS]):
+            pairs += pictures.sample_pair(Synthesiser(Library([file])), seed)
+        hand = measured_hand(art, watcher) if inks else None
+    return Survey(f"{summary}.", problems, thumbnails, pairs, hand)
 
 
 def _translation(plan: Plan, watcher: Watcher, problems: list[str]) -> Survey:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 
 import safetensors.torch
@@ -12,27 +12,11 @@ from torch import Tensor, nn
 
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.files import atomic_write
+from sketchdesk_training.loop.position import Position
 
 FORMAT_VERSION = 1
 
 Parts = Mapping[str, nn.Module | torch.optim.Optimizer]
-
-
-@dataclass
-class Position:
-    """How far a run has come, and where it ends."""
-
-    last_step: int | None = None
-    last_second: float | None = None
-    step: int = 0
-    seconds: float = 0
-    rollbacks: int = 0
-    best: dict[str, float] = field(default_factory=dict)  # the scores of the best weights so far
-
-    @property
-    def done(self) -> float:
-        by_steps = self.step / self.last_step if self.last_step else 0
-        return min(max(by_steps, self.seconds / self.last_second if self.last_second else 0), 1)
 
 
 def save_checkpoint(path: Path, parts: Parts, position: Position) -> None:

@@ -33,7 +33,15 @@ class Validated:
     model: Path
 
 
-Event = Progress | Notice | Validated
+@dataclass(frozen=True)
+class HeldOut:
+    """One of the artist's pages that the run does not learn from."""
+
+    rough: Path | None
+    ink: Path | None
+
+
+Event = Progress | Notice | Validated | HeldOut
 
 
 @dataclass(frozen=True)

@@ -14,20 +14,20 @@ from typing import Protocol
 import torch
 from torch import nn
 
-from sketchdesk.errors import Cancelled, SketchDeskError, WriteError
+from sketchdesk.errors import Cancelled, InUse, SketchDeskError, WriteError
 from sketchdesk.models.card import ModelCard
 from sketchdesk.models.weights import save_model
 from sketchdesk_training.loop import ranks
-from sketchdesk_training.loop.checkpoint import Parts, Position, load_checkpoint, save_checkpoint
+from sketchdesk_training.loop.checkpoint import Parts, load_checkpoint, save_checkpoint
 from sketchdesk_training.loop.events import Notice, Progress, Validated
 from sketchdesk_training.loop.job import Job
+from sketchdesk_training.loop.position import Position
 
 WARM_UP = 60  # steps
 COOL_DOWN = 0.5  # share of the run in which the learning rate falls to nothing
 CHECKPOINT_EVERY = 60  # seconds
 MOST_ROLLBACKS = 4
 SLOW_STEP = 1  # seconds; a longer step is abandoned when the run is cancelled
-RANKED_BY = "validation_loss"  # a trainer that does not report it is taken to be best at its last step
 
 
 class Trainer(Protocol):
@@ -41,12 +41,13 @@ class Trainer(Protocol):
         """Must change nothing."""
 
 
-def run(trainer: Trainer, card: ModelCard, job: Job, steady: bool = False) -> Path:
+def run(trainer: Trainer, card: ModelCard, job: Job, steady: bool = False, is_trained: bool = False) -> Path:
     """Continues from the job's checkpoint if it has one, and returns the file of the best model.
 
-    `steady` keeps the learning rates as the trainer set them.
+    `steady` keeps the learning rates as the trainer set them. If the product `is_trained` already, it is judged as it
+    comes, and stays the best until it is beaten.
     """
-    _Run(trainer, card, job, steady).finish()
+    _Run(trainer, card, job, steady).finish(is_trained)
     return job.model
 
 
@@ -66,8 +67,11 @@ class _Run:
             position.last_second = position.seconds + 60 * budget.minutes if budget.minutes else None
             self._save()
 
-    def finish(self) -> None:
+    def finish(self, is_trained: bool) -> None:
         is_cancelled = False
+        if is_trained and not self._position.step:
+            self._validate(counts=True)
+            self._save()
         with self._interruptible():
             while self._position.done < 1 and not is_cancelled:
                 is_cancelled = self._step()
@@ -141,21 +145,28 @@ class _Run:
             return
         position, job = self._position, self._job
         scores = self._trainer.validate()
-        network, kept = self._trainer.product, scores
+        network, kept = self._trainer.product, scores | {"at_step": position.step}
         if not scores.keys() <= position.best.keys():
             position.best = {}  # an earlier release scored it, by other measures
-        if scores.get(RANKED_BY, 0) <= position.best.get(RANKED_BY, math.inf):
+        if not position.step and "f" in scores:
+            position.start = {"f_at_start": scores["f"]}
+        if not position.best or _error(scores) <= _error(position.best):
             if counts:
                 self._best.load_state_dict(network.state_dict())
-                position.best = scores | {"at_step": position.step}
+                position.best = kept
         else:
             network, kept = self._best, position.best
         spent = {"steps": position.step, "minutes": round(position.seconds / 60, 1)}
         training = self._card.training | spent | {"device": job.processor.type}
         if all(weight.isfinite().all() for weight in network.parameters()):
-            save_model(job.model, network, replace(self._card, training=training, scores=kept))
-        if self._recent:
-            means = {name: round(fmean(losses[name] for losses in self._recent), 5) for name in self._recent[0]}
+            try:
+                save_model(job.model, network, replace(self._card, training=training, scores=kept | position.start))
+            except InUse:
+                if position.done >= 1:  # until then, a later validation writes it
+                    raise
+        if self._recent or not position.step:
+            names = self._recent[0] if self._recent else ()
+            means = {name: round(fmean(losses[name] for losses in self._recent), 5) for name in names}
             try:
                 with job.metrics.open("a", encoding="utf-8") as log:
                     print(json.dumps(spent | means | scores), file=log)
@@ -163,6 +174,11 @@ class _Run:
                 raise WriteError(f"{job.metrics}: cannot be written: {error.strerror}") from error
             job.watcher.report(Validated(job.model))
         self._recent = []
+
+
+def _error(scores: dict[str, float]) -> float:
+    """A trainer that reports neither score is taken to be best at its last step."""
+    return 1 - scores["f"] if "f" in scores else scores.get("validation_loss", 0)
 
 
 def _is_milestone(step: int) -> bool:

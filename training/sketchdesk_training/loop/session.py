@@ -10,10 +10,11 @@ from sketchdesk_training.loop import ranks
 from sketchdesk_training.loop.events import Watcher
 from sketchdesk_training.loop.job import Job
 
+LESS_MEMORY = "Close other programs and resume, or resume with a smaller batch (--batch) or on another device"
 
-def conduct(job: Job, train: Callable[[Job], Path]) -> Path:
+
+def conduct(job: Job, train: Callable[[Job], Path], advice: str = LESS_MEMORY) -> Path:
     """Runs `train` as one of torchrun's processes, if any, and turns a lack of memory or disk into advice."""
-    advice = "Close other programs and resume, or resume with a smaller batch (--batch) or on another device"
     try:
         with (
             if_out_of_memory(f"{job.folder}: training ran out of memory. {advice}"),

@@ -64,3 +64,13 @@ def lay_out(art: Art, spacing: float, nearest_twin: float, size: int, rng: Gener
     is_drawn = (art.twin_gap * scale > nearest) & ~(art.is_crumb & (nearest_twin > 0))
     lines = spans.runs(on_page & np.tile(is_drawn[art.spans.owner], len(centres)))
     return Layout(lines.resampled(STEP), filled(art.solids), filled(art.greys), art.width * scale)
+
+
+def as_drawn(art: Art, zoom: float, corner: complex, size: int) -> Layout:
+    """The part of the art's own page that starts at `corner`, which is in zoomed pixels."""
+    points = art.spans.points.copy()
+    points[:, :2] = as_columns(zoom * art.spans.positions - corner)
+    points[:, [Column.ROOM, Column.TO_TIP]] *= zoom
+    solid = fill(Polylines(as_columns(zoom * art.solids.positions - corner), art.solids.counts), (size, size))
+    lines = Polylines(points, art.spans.counts).runs(np.abs(points[:, :2] - size / 2).max(1) < size / 2 + BLEED)
+    return Layout(lines.resampled(STEP), solid / np.float32(255), np.zeros((size, size), np.float32), art.width * zoom)

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from sketchdesk.ui.features.train.corrections import Corrections
 from sketchdesk.ui.features.train.models import ModelManager
 from sketchdesk.ui.features.train.panel import TrainPanel
 from sketchdesk.ui.features.train.training import Training
@@ -12,9 +13,14 @@ class Train:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self.training = Training(bench.session, bench.window)
+        corrections = Corrections(bench.session, self.training)
+        tip = "Keep this rough and its finished ink, for the next model that you train"
+        learn = Action("learn", "&Learn from My Corrections", corrections.add, tip=tip, enabled=corrections.can_add)
+        bench.add_section("Clean", learn)
         bench.add_section("File", Action("models", "Mo&dels…", lambda: self.models.offer(), enabled=always))
         bench.tabs["Train"] = self.panel = TrainPanel(bench.session, self.training, bench.actions["models"])
         self.training.improved.connect(lambda: bench.editor.models_changed.emit())
+        bench.editor.models_changed.connect(self.panel.setup.list_recipes)
         bench.started.connect(self._find_earlier_run)
         bench.closed.connect(self.training.release)
 

@@ -13,12 +13,14 @@ AXES = "#8a8e97"  # readable in both themes
 class LossPlot(QWidget):
     def __init__(self) -> None:
         super().__init__(toolTip="The error at each step. Lower is better")
-        self.setMinimumHeight(110)
+        self.setMinimumHeight(130)
         plot = pyqtgraph.PlotWidget(background=None, enableMenu=False)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
         plot.addLegend(offset=(-2, 1), labelTextColor=AXES, colCount=2)
-        for side in ("left", "bottom"):
+        for side, title in (("left", "Error"), ("bottom", "Step")):
+            plot.getAxis(side).enableAutoSIPrefix(False)
+            plot.getAxis(side).setLabel(title)
             plot.getAxis(side).setPen(AXES)
             plot.getAxis(side).setTextPen(AXES)
         self.lines = {

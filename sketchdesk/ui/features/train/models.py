@@ -18,13 +18,19 @@ from sketchdesk.editor.session import Session
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.models import shelf
 from sketchdesk.models.card import read_card
+from sketchdesk.models.description import facts_of
 from sketchdesk.models.registry import installed_models
 from sketchdesk.ui.features.train.training import Training
 from sketchdesk.ui.widgets.controls import button, note, row
 from sketchdesk.ui.widgets.dialogs import ask
 
 MODEL_FILES = "SketchDesk models (*.safetensors)"
-PURPOSES = {"cleanup": "Cleans sketches", "translate": "Translates strokes", "recognise": "Scores translations"}
+PURPOSES = {
+    "cleanup": "It cleans sketches",
+    "sheet": "It tells a sheet from the desk",
+    "translate": "It translates strokes",
+    "recognise": "It scores translations",
+}
 
 
 class ModelManager(QDialog):
@@ -75,9 +81,9 @@ class ModelManager(QDialog):
         except SketchDeskError as error:
             self.card.setPlainText(str(error))
             return
-        owner = "Its run is open in the Train panel" if is_in_training else "Yours" if shelf.is_own(name) else "Shipped"
-        opening = f"{PURPOSES.get(card.task, card.task)}. {owner}. {path.stat().st_size / 1e6:.1f} MB."
-        self.card.setPlainText("\n\n".join([opening, *(f"{label}: {text}" for label, text in card.facts().items())]))
+        owner = "is open in the Train panel" if is_in_training else "is yours" if shelf.is_own(name) else "is shipped"
+        opening = f"{PURPOSES.get(card.task, card.task)}, {owner}, and takes {path.stat().st_size / 1e6:.1f} MB."
+        self.card.setPlainText("\n\n".join([opening, *(f"{label}: {text}" for label, text in facts_of(card).items())]))
 
     def _import(self) -> None:
         if path := QFileDialog.getOpenFileName(self, "Import a Model", str(self._session.settings.folder), MODEL_FILES)[
@@ -99,7 +105,8 @@ class ModelManager(QDialog):
 
     def _delete(self) -> None:
         name = self.chosen
-        if ask(self, f"Delete the model “{name}” for good?", ("Delete",)):
+        pages = ", with its corrected pages," * shelf.material_of(name).exists()
+        if ask(self, f"Delete the model “{name}”{pages} for good?", ("Delete",)):
             self._do(lambda: shelf.delete_model(name), "Deleted.")
 
     def _do(self, change: Callable[[], str | None], remark: str) -> None:

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QWidget
 
 from sketchdesk.editor.session import Session
 from sketchdesk.errors import CancelToken, SketchDeskError
-from sketchdesk.models.shelf import free_name
+from sketchdesk.models.description import hand_in_words
+from sketchdesk.models.registry import models_for
+from sketchdesk.models.shelf import free_name, is_own
 from sketchdesk.ui.features.train.gallery import Gallery
 from sketchdesk.ui.features.train.training import Training
 from sketchdesk.ui.widgets.controls import Choice, FolderField, Log, button, note, row
@@ -23,7 +25,7 @@ FOLDERS = {
     "translate": {"From": "Drawings of one subject", "To": "Drawings of another"},
 }
 ADVICE = {
-    "cleanup": "Choose either folder or both. Ten images are enough. A rough and an ink of the same name make a pair.",
+    "cleanup": "Choose either folder or both. Ten images are enough. Names such as 01.jpg and 01_ink.png make a pair.",
     "translate": "Each folder holds ten or more stroke files or line images. Its name becomes the word.",
 }
 RECIPES = {
@@ -57,13 +59,22 @@ class TrainSetup(QWidget):
         for wide in (row(self.train, models), self.summary, self.problems, self.thumbnails, self._caption, self.pairs):
             form.addRow(wide)
         self.task.currentIndexChanged.connect(self._task_chosen)
+        self.recipe.currentIndexChanged.connect(self._folders_changed)
+        training.material_changed.connect(self._folders_changed)
         self._timer.timeout.connect(self._survey)
         self._task_chosen()
 
     def _plan(self) -> Plan:
         name = self.name.text().strip() or self.name.placeholderText()
         first, second = (folder.path for folder in self.folders)
-        return Plan(self.task.value, first, second, name, self.recipe.value, float(self.minutes.value))
+        preset, _, parent = self.recipe.value.partition(":")
+        parent = parent or ("ink" if preset == "quick" else "")
+        return Plan(self.task.value, first, second, name, preset, float(self.minutes.value), parent=parent)
+
+    def list_recipes(self) -> None:
+        """A cleaning model of the artist's own can be gone on from."""
+        own = filter(is_own, models_for("cleanup")) if self.task.value == "cleanup" else ()
+        self.recipe.offer(RECIPES[self.task.value] | {f"quick:{name}": f"Continue “{name}”" for name in own})
 
     def _task_chosen(self) -> None:
         for label, folder, (title, hint) in zip(
@@ -71,14 +82,14 @@ class TrainSetup(QWidget):
         ):
             label.setText(title)
             folder.text.setPlaceholderText(hint)
-        self.recipe.offer(RECIPES[self.task.value])
+        self.list_recipes()
         self._folders_changed()
 
     def _folders_changed(self) -> None:
         self._queue.cancel()
         self._timer.stop()
-        paths = [folder.path for folder in self.folders if folder.path]
-        is_enough = len(paths) >= (1 if self.task.value == "cleanup" else 2)
+        plan = self._plan()
+        is_enough = any(plan.cleanup_folders) if plan.task == "cleanup" else plan.first and plan.second
         self._show(None, "Looking at your drawings…" if is_enough else ADVICE[self.task.value])
         if is_enough:
             self._timer.start()
@@ -92,7 +103,8 @@ class TrainSetup(QWidget):
 
             try:
                 found = survey(plan, cancel)
-                return found, f"{found.summary} It will train on the {available_devices()[str(choose_device(device))]}."
+                where = f"It will train on the {available_devices()[str(choose_device(device))]}."
+                return found, f"{found.summary} {where} {hand_in_words(found.hand) if found.hand else ''}".strip()
             except SketchDeskError as error:
                 return None, str(error)
 

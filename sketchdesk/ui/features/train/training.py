@@ -12,10 +12,10 @@ from PySide6.QtCore import QLockFile, QObject, Signal, SignalInstance
 
 from sketchdesk.editor.session import Session
 from sketchdesk.errors import CancelToken, SketchDeskError
-from sketchdesk.models.shelf import check_new_name
-from sketchdesk_training.guided.history import curves_of
+from sketchdesk.models.shelf import check_new_name, shelf_path
+from sketchdesk_training.guided.history import curves_of, share_done, stored_pictures
 from sketchdesk_training.guided.plan import Plan, read_plan, stored_plans
-from sketchdesk_training.loop.events import Event, Notice, Progress, Watcher
+from sketchdesk_training.loop.events import Event, Notice, Progress, Validated, Watcher
 from sketchdesk_training.loop.job import Job
 
 REPORT_EVERY = 0.25  # seconds
@@ -26,7 +26,8 @@ class Training(QObject):
     progressed = Signal(Progress)
     noticed = Signal(str)
     plotted = Signal(object)  # Curves
-    previewed = Signal(list)  # pictures of before and after
+    previewed = Signal(object)  # pictures, by their captions
+    material_changed = Signal()  # a corrected page was added to a model's
     improved = Signal()  # the model on the shelf
 
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -34,7 +35,8 @@ class Training(QObject):
         self.queue = session.job_queue()
         self.plan: Plan | None = None
         self.is_ending = False  # asked to pause or stop, and not there yet
-        self._session = session
+        self.done = 0.0  # the share of the run that its last checkpoint holds
+        self._session, self._comparing = session, session.job_queue()
         self._lock: QLockFile | None = None
         self._reported_at = 0.0
 
@@ -43,7 +45,7 @@ class Training(QObject):
         for path in stored_plans():
             try:
                 if self._take(read_plan(path)):
-                    self._plot_stored()
+                    self._show_stored()
                     return
             except SketchDeskError as error:
                 self._session.warn(str(error))
@@ -55,7 +57,7 @@ class Training(QObject):
         plan.save()
         self._take(plan)
         self.plotted.emit({})
-        self.previewed.emit([])
+        self.previewed.emit({})
         self.resume()
 
     def resume(self) -> None:
@@ -74,6 +76,18 @@ class Training(QObject):
         self.plan = replace(plan, is_finished=False)
         self.queue.submit(work, lambda _: self._finished(), on_abort=self._ended)
         self.changed.emit()
+
+    def compare_on(self, rough: Path) -> None:
+        """Shows the model so far on a page of the artist's choice, with its ink if the run's folders have that."""
+        plan = self.plan
+        assert plan
+
+        def work(_: CancelToken) -> object:
+            from sketchdesk_training.guided.comparison import Comparison, ink_for
+
+            return Comparison.of(rough, ink_for(rough, plan.cleanup_folders[0]))(shelf_path(plan.name))
+
+        self._comparing.submit(work, self.previewed.emit, "Comparing")
 
     def pause(self) -> None:
         self.is_ending = True
@@ -95,14 +109,15 @@ class Training(QObject):
         lock = QLockFile(str(plan.folder / "lock"))
         lock.setStaleLockTime(0)  # only a dead process's lock is stale, however long a run lasts
         if is_free := lock.tryLock(0):
-            self.plan, self._lock = plan, lock
+            self.plan, self._lock, self.done = plan, lock, share_done(Job(plan.folder).checkpoint)
             self.changed.emit()
         return is_free
 
-    def _plot_stored(self) -> None:
+    def _show_stored(self) -> None:
         assert self.plan
         logs = [Job(self.plan.folder).metrics, *self.plan.folder.glob("*/metrics.jsonl")]
         self.plotted.emit(next(filter(None, map(curves_of, logs)), {}))
+        self.previewed.emit(stored_pictures(self.plan.comparison))
 
     def _post(self, signal: SignalInstance, *values: object) -> None:
         self.queue.post(partial(signal.emit, *values))
@@ -111,15 +126,16 @@ class Training(QObject):
         """On the queue's thread."""
         if isinstance(event, Notice):
             self._post(self.noticed, event.message)
-        elif not isinstance(event, Progress):
+        elif isinstance(event, Validated):
             self._post(self.plotted, curves_of(Job(event.model.parent).metrics))
             self._post(self.improved)
-        elif time.monotonic() - self._reported_at > REPORT_EVERY:
+        elif isinstance(event, Progress) and time.monotonic() - self._reported_at > REPORT_EVERY:
             self._reported_at = time.monotonic()
             self._post(self.progressed, event)
 
     def _ended(self) -> None:
         self.is_ending = self.queue.is_busy
+        self.done = share_done(Job(self.plan.folder).checkpoint) if self.plan else 0
         self.improved.emit()
         self.changed.emit()
 
