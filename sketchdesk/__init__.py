@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sketchdesk.drawing.arrays import Array
     from sketchdesk.translation.result import Translated
 
-__all__ = ["SketchDeskError", "clean", "translate"]
+__all__ = ["SketchDeskError", "clean", "teach", "translate"]
 
 
 def clean(
@@ -59,11 +59,32 @@ def translate(
     model: str | os.PathLike[str] = "doodles",
     freedom: float = 0.5,
     seed: int = 0,
+    keep_all: bool = False,
+    device: str = "auto",
 ) -> Translated:
-    """Redraw as the word `to` every drawing in a stroke file, or one given as stroke-5 or as lists of (x, y) points."""
+    """Redraw as the word `to` every drawing in a stroke file, or one given as stroke-5 or as lists of (x, y) points.
+
+    With `keep_all`, every stroke stays and lines are only added.
+    """
     from sketchdesk.formats.stroke_files import read_sketches
-    from sketchdesk.translation.result import Translated, sketch_of, translate_all
+    from sketchdesk.translation.examples import sketch_of
+    from sketchdesk.translation.result import Translated, translate_all
 
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     sketches = list(read_sketches(path)) if path else [sketch_of(source)]
-    return Translated(translate_all(sketches, to, os.fspath(model), freedom, seed), path and path.resolve())
+    results = translate_all(sketches, to, os.fspath(model), freedom, seed, bool(keep_all), device)
+    return Translated(results, path and path.resolve())
+
+
+def teach(word: str, *examples: str | os.PathLike[str] | Array | Sequence[Any]) -> int:
+    """Teach the default model a word, from stroke files, line images, folders of those, or drawings.
+
+    A word that was taught before gains the examples. Returns how many it has, which must be three or more.
+    """
+    from sketchdesk.translation import taught
+    from sketchdesk.translation.examples import examples_in, sketch_of
+
+    found = [
+        examples_in(Path(each)) if isinstance(each, str | os.PathLike) else [sketch_of(each).lines] for each in examples
+    ]
+    return len(taught.teach(word, [lines for drawings in found for lines in drawings]).drawings)

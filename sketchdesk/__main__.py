@@ -11,6 +11,7 @@ import click
 from sketchdesk.cli.clean import clean
 from sketchdesk.cli.evaluate import evaluate
 from sketchdesk.cli.models import models
+from sketchdesk.cli.teach import teach
 from sketchdesk.cli.train import train
 from sketchdesk.cli.translate import translate
 from sketchdesk.errors import Cancelled, SketchDeskError
@@ -40,7 +41,7 @@ def window(file: Path | None) -> None:
 @click.group(
     "sketchdesk",
     cls=_WindowByDefault,
-    commands=[clean, translate, train, evaluate, models],
+    commands=[clean, translate, teach, train, evaluate, models],
     invoke_without_command=True,
     subcommand_metavar="[FILE | COMMAND [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"]},

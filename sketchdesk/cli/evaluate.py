@@ -74,6 +74,7 @@ def fid(first: Path, second: Path, network: str, download: bool) -> None:
 @click.option("--judge", default="judge", show_default=True, metavar="M", help="The recogniser that scores.")
 @click.option("--sheet", type=PATH, metavar="PNG", help="Write a contact sheet.")
 @click.option("--record", is_flag=True, help="Put the mean scores on the model's card.")
+@device_option
 def translation(
     folder: Path,
     model: str,
@@ -84,6 +85,7 @@ def translation(
     judge: str,
     sheet: Path | None,
     record: bool,
+    device: str,
 ) -> None:
     """Report ratio, kept and stuck. FOLDER has a stroke file for each word; every tenth drawing is held out."""
     from sketchdesk.files import atomic_write
@@ -93,14 +95,14 @@ def translation(
 
     if sheet and sheet.suffix.lower() != ".png":
         raise SketchDeskError(f"{sheet}: must end in .png")
-    translator = load_translator(model, single_pass)
-    words = translator.proposer.words
+    translator = load_translator(model, device)
+    words = translator.library.network.words
     chosen = pairs or (
         measures.RELATED_PAIRS if related else [(words[0], words[1])] if len(words) == 2 else measures.PAPER_PAIRS
     )
     stages = list(measures.STAGES)[: 1 if finished_only else None]
     with watching() as watcher:
-        directions = measures.evaluate_translation(translator, folder, chosen, judge, stages, watcher)
+        directions = measures.evaluate_translation(translator, folder, chosen, judge, stages, single_pass, watcher)
     click.echo(f"{'':44}ratio   kept  stuck")
     for each in directions:
         name = f"{each.source} to {each.target}, {each.stage}"

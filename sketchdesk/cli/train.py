@@ -12,6 +12,7 @@ from sketchdesk.cli.progress import watching
 from sketchdesk.errors import Cancelled, SketchDeskError
 from sketchdesk_training.cleanup.presets import PRESETS as CLEANUP_PRESETS
 from sketchdesk_training.cycle_gan.presets import PRESETS as GAN_PRESETS
+from sketchdesk_training.doodles.presets import PRESETS as DOODLE_PRESETS
 from sketchdesk_training.loop.events import Notice
 from sketchdesk_training.loop.job import Budget, Job
 
@@ -101,7 +102,7 @@ def translate(job: Job, first: Path, second: Path) -> Path:
     return train_translation(first, second, job)
 
 
-@trainer()
+@trainer(DOODLE_PRESETS)
 @click.argument("folder", type=PATH)
 def doodles(job: Job, folder: Path) -> Path:
     """Train a model that translates into any word. FOLDER has a stroke file for each."""

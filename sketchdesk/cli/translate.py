@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from sketchdesk.cli.options import PATH, Number
+from sketchdesk.cli.options import PATH, Number, device_option
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.files import check_target, same_file
 
@@ -23,6 +23,7 @@ from sketchdesk.files import check_target, same_file
 @click.option(
     "--freedom", type=Number(0, 1), default=0.5, show_default=True, metavar="0..1", help="From faithful to free."
 )
+@click.option("--keep-all", is_flag=True, help="Keep every stroke, and only add.")
 @click.option("--seed", type=int, default=0, metavar="N", help="Another seed gives other drawings.")
 @click.option(
     "--format",
@@ -32,8 +33,18 @@ from sketchdesk.files import check_target, same_file
     help="For results in a folder.",
 )
 @click.option("--overwrite", is_flag=True, help="Replace existing files. Sources are never replaced.")
+@device_option
 def translate(
-    source: Path, output: Path, word: str, model: str, freedom: float, seed: int, kind: str, overwrite: bool
+    source: Path,
+    output: Path,
+    word: str,
+    model: str,
+    freedom: float,
+    keep_all: bool,
+    seed: int,
+    kind: str,
+    overwrite: bool,
+    device: str,
 ) -> None:
     """Redraw stroke drawings as another subject. IN is a stroke file or a folder of them."""
     from tqdm import tqdm
@@ -60,15 +71,16 @@ def translate(
                 if file.resolve().exists() and not overwrite:
                     raise SketchDeskError(f"{file}: already exists, and replacing was not asked for (--overwrite)")
                 check_target(file)
-            from sketchdesk.translation.result import (
-                translate_all,
-            )  # only now, so that a refusal does not wait for torch
+            # Only now, so that a refusal does not wait for torch.
+            from sketchdesk.translation.result import translate_all
 
             if empty := sum(not len(sketch.lines) for sketch in sketches):
                 click.echo(
                     f"sketchdesk: {path}: {empty} of {len(sketches)} drawings have no strokes, and stay empty", err=True
                 )
-            results = translate_all(tqdm(sketches, unit="drawing", delay=1, leave=False), word, model, freedom, seed)
+            results = translate_all(
+                tqdm(sketches, unit="drawing", delay=1, leave=False), word, model, freedom, seed, keep_all, device
+            )
             for file in stroke_files.write_sketches(target, results):
                 written.add(file.name.casefold())
                 click.echo(click.format_filename(file))

@@ -1,69 +1,113 @@
-"""Writes a playback as GIF or animated SVG: the source on the left, and the result on the right."""
+"""Writes a playback as GIF or animated SVG.
 
+With its source, that is on the left, and on the right it turns into the result. Without, the result is drawn alone.
+"""
+
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
+import cv2
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from sketchdesk.drawing.playback import Playback, stroke_times
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.playback import COLOURS, KEPT, WAITING, Colour, Fate, Playback
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.files import atomic_write
 
-SIDE = 360  # pixels, for each of the two
-LINE = 3
-FRAME_SECONDS = 0.04
+SIDE = 360  # pixels, for each picture
+LINE = 1 / 120  # of the side
+FRAME_SECONDS, MOST_FRAMES = 0.04, 250
 HOLD_SECONDS = 1.2  # on the finished drawings
-FINE = 2  # a GIF is drawn this much larger and then shrunk, since Pillow's lines have hard edges
+SHIFT = 4  # bits of a coordinate that are finer than a pixel
 
 
-def write_animation(path: Path, playback: Playback, speed: float = 1) -> None:
+def write_animation(
+    path: Path, playback: Playback, speed: float = 1, side: int = SIDE, with_source: bool = True
+) -> None:
+    if not with_source:
+        playback = Playback(Polylines.of([]), playback.result)
     left, top, right, bottom = playback.box
-    middle, zoom = np.array([left + right, top + bottom]) / 2, SIDE / playback.size
-    halves = [
-        Polylines((lines.points[:, :2] - middle) * zoom + (SIDE * (half + 0.5), SIDE / 2), lines.counts)
-        for half, lines in enumerate((playback.source, playback.result))
-    ]
+    middle, zoom = np.array([left + right, top + bottom]) / 2, side / playback.size
+
+    def placed(lines: Polylines) -> Polylines:
+        return Polylines((lines.points[:, :2] - middle) * zoom + side / 2, lines.counts)
+
+    playback = Playback(placed(playback.source), placed(playback.added), playback.kept)
     with atomic_write(path) as stream:
-        (_write_gif if path.suffix.lower() == ".gif" else _write_svg)(stream, halves, playback.seconds / speed)
+        (_write_gif if path.suffix.lower() == ".gif" else _write_svg)(stream, playback, playback.seconds / speed, side)
 
 
-def _write_gif(stream: BinaryIO, halves: list[Polylines], seconds: float) -> None:
-    page = Image.new("L", (2 * SIDE * FINE, SIDE * FINE), "white")
-    draw, frames = ImageDraw.Draw(page), []
-    for before, now in pairwise(np.linspace(0, 1, max(round(seconds / FRAME_SECONDS), 2) + 1)):
-        for lines, shade in zip(halves, (130, 0), strict=True):
-            runs = np.column_stack([np.arange(len(lines)), lines.drawn_shares(before), lines.drawn_shares(now)])
-            for points in lines.cut(runs[runs[:, 2] > runs[:, 1]]).split():
-                draw.line((points * FINE).ravel().tolist(), shade, LINE * FINE, "curve")
-                for end in points[[0, -1]] * FINE:
-                    draw.circle(end.tolist(), LINE * FINE / 2 - 0.5, shade)
-        frames.append(page.reduce(FINE))
-    durations = [1000 * FRAME_SECONDS] * (len(frames) - 1) + [1000 * HOLD_SECONDS]
-    frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+def _inked(colour: Colour, playback: Playback) -> Colour:
+    """With no source to tell them from, new lines are black."""
+    return colour if len(playback.source) else KEPT
 
 
-def _write_svg(stream: BinaryIO, halves: list[Polylines], seconds: float) -> None:
-    """A viewer that does not animate shows the finished drawings."""
-    whole = seconds + HOLD_SECONDS
-    repeat = f'dur="{whole:.2f}s" repeatCount="indefinite"'
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {2 * SIDE} {SIDE}" width="{2 * SIDE}" height="{SIDE}">',
-        '<rect width="100%" height="100%" fill="#fff"/>',
-    ]
-    for lines, colour in zip(halves, ("#828282", "#000"), strict=True):
-        parts.append(
-            f'<g fill="none" stroke="{colour}" stroke-width="{LINE}" stroke-linecap="round" stroke-linejoin="round">'
-        )
-        for points, length, (start, end) in zip(
-            lines.split(), lines.lengths + 1, pairwise(stroke_times(lines) * seconds / whole), strict=True
-        ):
-            data = "L".join(f"{x:.1f} {y:.1f}" for x, y in points[[0, *range(len(points))]])
-            parts += [
-                f'<path d="M{data}" stroke-dasharray="{length:.1f} {2 * length:.1f}">',
-                f'<animate attributeName="stroke-dashoffset" values="{length + 0.5:.1f};{length + 0.5:.1f};0;0"',
-                f'keyTimes="0;{start:.4f};{end:.4f};1" {repeat}/></path>',
+def _write_gif(stream: BinaryIO, playback: Playback, seconds: float, side: int) -> None:
+    def picture(parts: Sequence[tuple[Polylines, Colour]]) -> Array:
+        page = np.full((side, side, 3), 255, np.uint8)
+        for lines, (*tones, alpha) in sorted(parts, key=lambda part: part[1][3]):  # what fades lies under the rest
+            strokes = [
+                np.rint(points[[0, *range(len(points))]] * 2**SHIFT).astype(np.int32) for points in lines.split()
             ]
-        parts.append("</g>")
-    stream.write("\n".join([*parts, "</svg>\n"]).encode())
+            tone = [255 + (each - 255) * alpha / 255 for each in tones]
+            cv2.polylines(
+                page, strokes if alpha else [], False, tone, max(round(LINE * side) - 1, 1), cv2.LINE_AA, SHIFT
+            )
+        return page
+
+    count = int(np.clip(seconds / FRAME_SECONDS, 2, MOST_FRAMES))
+    beside = [picture([(playback.source, WAITING)])] if len(playback.source) else []
+
+    def frame(time: float) -> Image.Image:
+        looks = (track.at(share) for track, share in zip(playback.tracks, playback.shares(time), strict=True))
+        whole = np.hstack([*beside, picture([(lines, _inked(colour, playback)) for lines, colour in looks])])
+        return Image.fromarray(whole).quantize(32, Image.Quantize.FASTOCTREE)
+
+    durations = [1000 * seconds / count] * count + [1000 * HOLD_SECONDS]
+    later = map(frame, np.linspace(0, 1, count + 1)[1:])
+    frame(0).save(stream, "GIF", save_all=True, append_images=later, duration=durations, loop=0)
+
+
+def _write_svg(stream: BinaryIO, playback: Playback, seconds: float, side: int) -> None:
+    """A viewer that does not animate shows the finished drawings."""
+    whole, shift = seconds + HOLD_SECONDS, side if len(playback.source) else 0
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-shift} 0 {side + shift} {side}"',
+        f'width="{side + shift}" height="{side}">',
+        f'<rect x="{-shift}" width="100%" height="100%" fill="#fff"/>',
+        f'<g fill="none" stroke-width="{LINE * side:.1f}" stroke-linecap="round" stroke-linejoin="round">',
+    ]
+    if shift:
+        parts.append(f'<path transform="translate({-shift})" stroke="{_hex(WAITING)}" d="{_data(playback.source)}"/>')
+    for track, (start, end) in zip(playback.tracks, pairwise(playback.stops * seconds / whole), strict=True):
+        first, last = (_inked(colour, playback) for colour in COLOURS[track.fate])
+        changes = {"stroke": (_hex(first), _hex(last)), "stroke-opacity": ("1", f"{last[3] / 255:g}")}
+        changes["d"] = _data(track.at(track.origin is None)[0]), _data(track.lines)
+        dashes = ""
+        if track.fate is Fate.IS_DRAWN:
+            length = track.lines.lengths.sum() + 1
+            dashes = f' stroke-dasharray="{length:.1f} {2 * length:.1f}"'
+            changes["stroke-dashoffset"] = f"{length + 0.5:.1f}", "0"
+        finished = " ".join(f'{name}="{after}"' for name, (_, after) in changes.items())
+        parts.append(f"<path {finished}{dashes}>")
+        parts += [
+            f'<animate attributeName="{name}" values="{before};{before};{after};{after}" '
+            f'keyTimes="0;{start:.4f};{end:.4f};1" dur="{whole:.2f}s" repeatCount="indefinite"/>'
+            for name, (before, after) in changes.items()
+            if before != after
+        ]
+        parts.append("</path>")
+    stream.write("\n".join([*parts, "</g></svg>\n"]).encode())
+
+
+def _hex(colour: Colour) -> str:
+    return "#" + bytes(colour[:3]).hex()
+
+
+def _data(lines: Polylines) -> str:
+    return "".join(
+        "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points[[0, *range(len(points))]]) for points in lines.split()
+    )

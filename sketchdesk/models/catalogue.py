@@ -11,7 +11,9 @@ from sketchdesk.models.cycle_gan import CycleSketchGan
 from sketchdesk.models.doodler import Doodler
 from sketchdesk.models.ink_net import InkNet
 from sketchdesk.models.recogniser import Recogniser
+from sketchdesk.models.shape_gan import ShapeGan
 from sketchdesk.models.sheet_net import SheetNet
+from sketchdesk.models.sketchbook import Sketchbook
 from sketchdesk.models.spade import SpadeNet
 from sketchdesk.models.version_1 import LineNet, LineSpadeNet
 from sketchdesk.models.weights import load_network
@@ -26,7 +28,12 @@ SIMPLIFIERS: dict[str, Callable[..., Simplifier]] = {
 }
 NETWORKS: dict[str, dict[str, Callable[..., nn.Module]]] = {
     "cleanup": {**SIMPLIFIERS},
-    "translate": {"doodler": Doodler, "cycle-sketch-gan": CycleSketchGan},
+    "translate": {
+        "sketchbook": Sketchbook,
+        "doodler": Doodler,
+        "cycle-sketch-gan": CycleSketchGan,
+        "shape-gan": ShapeGan,
+    },
     "recognise": {"recogniser": Recogniser},
     "sheet": {"sheet-net": SheetNet},
 }

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sketchdesk.drawing.stroke5 import Pen
-from sketchdesk.models.layers import store_as
+from sketchdesk.models.layers import store_as, uniform
 
 DROPOUT = 0.1
 HEADS = 4
@@ -33,11 +33,11 @@ class Moves:
         """Stroke-5 that gradients pass through (3 to 5). Without `rng`, all noise is zero."""
         offsets, logits = self.mean, self.pen_logits
         if rng:
-            first, second = torch.randn(self.mean.shape, generator=rng).to(self.mean).unbind(-1)
+            first, second = torch.randn(self.mean.shape, generator=rng, device=rng.device).unbind(-1)
             offsets = offsets + self.deviation * torch.stack(
                 [first, self.correlation * first + (1 - self.correlation**2).sqrt() * second], -1
             )
-            logits = logits - (-torch.rand(logits.shape, generator=rng).to(logits).clamp(1e-12).log()).log()
+            logits = logits - (-uniform(logits.shape, rng).clamp(1e-12).log()).log()
         pen = logits.softmax(-1)  # at a temperature of 1
         return torch.cat([offsets * (pen.argmax(-1, keepdim=True) != Pen.ENDED), pen], -1)
 
@@ -52,7 +52,7 @@ class Moves:
         return (offsets * (1 - drawings[..., 2 + Pen.ENDED]) + pen).mean()
 
 
-class _Layer(nn.Module):
+class EncoderLayer(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.attend, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
@@ -70,16 +70,13 @@ class _Layer(nn.Module):
 
 def _dropped(features: Tensor, rng: torch.Generator | None) -> Tensor:
     """torch's own dropout draws on a generator that other threads share."""
-    return (
-        features * (torch.rand(features.shape, generator=rng) >= DROPOUT).to(features) / (1 - DROPOUT)
-        if rng
-        else features
-    )
+    return features * (uniform(features.shape, rng) >= DROPOUT) / (1 - DROPOUT) if rng else features
 
 
-def position_code(points: int, width: int) -> Tensor:
-    angles = torch.arange(points)[:, None] / 10_000 ** (torch.arange(width) // 2 * 2 / width)
-    return torch.where(torch.arange(width) % 2 == 0, angles.sin(), angles.cos())
+def position_code(points: int, width: int, device: torch.device | None = None) -> Tensor:
+    columns = torch.arange(width, device=device)
+    angles = torch.arange(points, device=device)[:, None] / 10_000 ** (columns // 2 * 2 / width)
+    return torch.where(columns % 2 == 0, angles.sin(), angles.cos())
 
 
 class Generator(nn.Module):
@@ -87,11 +84,11 @@ class Generator(nn.Module):
 
     def __init__(self, width: int, layers: int) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(_Layer(width) for _ in range(layers))
+        self.layers = nn.ModuleList(EncoderLayer(width) for _ in range(layers))
         self.head = nn.Linear(width, 8)
 
     def forward(self, drawings: Tensor, rng: torch.Generator | None = None) -> Moves:
-        code = position_code(drawings.shape[1], self.head.in_features - 5).to(drawings)
+        code = position_code(drawings.shape[1], self.head.in_features - 5, drawings.device)
         features = torch.cat([drawings, code.expand(len(drawings), -1, -1)], -1)
         for layer in self.layers:
             features = layer(features, rng)

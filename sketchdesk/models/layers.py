@@ -1,5 +1,7 @@
 """Parts that several networks share."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -39,6 +41,11 @@ class Residual(nn.Module):
 def embedding(count: int, width: int) -> nn.Embedding:
     """Zero until `randomise`. torch's own start, on the meta device, would load its compiler and cost over a second."""
     return nn.Embedding(count, width, _weight=torch.zeros(count, width))
+
+
+def uniform(shape: Sequence[int], rng: torch.Generator) -> Tensor:
+    """From 0 to 1, drawn on the generator's own device."""
+    return torch.rand(shape, generator=rng, device=rng.device)
 
 
 def instance_norm(features: Tensor) -> Tensor:

@@ -6,14 +6,13 @@ import cv2
 import numpy as np
 import shapely
 
-from sketchdesk.drawing.arrays import Array, as_columns, ragged_range, unit
-from sketchdesk.drawing.curves import bernstein
+from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.shapes import line_strings
 
 TOLERANCE = 0.012  # of the drawing's size
 NEAR = 0.035  # of the drawing's size; lines this close count as the same
-SHARPEST_BEND = np.radians(58)  # a sharper turn is a corner
+FINE = 0.0025  # of the drawing's size; a smaller error is under a pixel on a screen
 
 
 @dataclass(frozen=True)
@@ -86,30 +85,32 @@ def evenly(lines: Polylines, count: int) -> tuple[Array, Array]:
     return lines.at(line, along), lines.at(line, along + step / 2) - lines.at(line, along - step / 2)
 
 
-def rounded(lines: Polylines) -> Polylines:
-    """Curves through the points of a coarse polyline, but for its corners and long straights."""
-    here, before, after = lines.positions, lines.neighbours(-1), lines.neighbours(1)
-    arriving, leaving = here - here[before], here[after] - here
-    is_smooth = (lines.turns() < SHARPEST_BEND) & (arriving != 0) & (leaving != 0)
-    # The longer of two steps is more likely to be straight, so the tangent stays nearer to it.
-    tangent = unit(arriving + leaving)
-    reach = np.minimum(np.abs(leaving), 0.25) / 3
-    handles = (
-        here,
-        here + reach * np.where(is_smooth, tangent, unit(leaving)),
-        here[after] - reach * np.where(is_smooth[after], tangent[after], unit(leaving)),
-        here[after],
-    )
-    point, place = ragged_range(np.where(leaving == 0, 1, np.ceil(np.abs(leaving) / 0.03)).astype(np.intp))
-    weights = bernstein(place / np.bincount(point)[point])
-    curved = sum(weight * handle[point] for weight, handle in zip(weights, handles, strict=True))
-    return Polylines(as_columns(np.asarray(curved)), np.bincount(lines.owner[point]))
+def boxes(lines: Polylines) -> Array:
+    """(lines, 2, 2): the lowest and the highest corner of each."""
+    return np.stack([each.reduceat(lines.points[:, :2], lines.first) for each in (np.minimum, np.maximum)], 1)
 
 
-def share_kept(source: Polylines, result: Polylines) -> float:
-    """The share of the source's length that lies within `NEAR` of its size from the result."""
+def sizes(lines: Polylines) -> Array:
+    """The longer side of each line's box."""
+    return np.asarray(np.ptp(boxes(lines), axis=1).max(1))
+
+
+def gaps(these: Array, those: Array) -> Array:
+    """The distance from each of some normalised points to each of others."""
+    these, those = these.astype(np.float32), those.astype(np.float32)
+    across, down = (these[:, axis, None] - those[:, axis] for axis in (0, 1))
+    return np.asarray(np.sqrt(across * across + down * down))
+
+
+def together(*drawings: Polylines) -> Polylines:
+    points, counts = zip(*[(lines.points[:, :2], lines.counts) for lines in drawings], strict=True)
+    return Polylines(np.concatenate(points), np.concatenate(counts))
+
+
+def share_kept(source: Polylines, result: Polylines, size: float | None = None) -> float:
+    """The share of the source's length that lies within `NEAR` of its size, or of `size`, from the result."""
     if not len(result):
         return 0
     points = shapely.points(evenly(source, 200)[0])
     drawn = shapely.multilinestrings(line_strings(result))
-    return float(np.mean(shapely.distance(points, drawn) <= NEAR * Frame.around(source).size))
+    return float(np.mean(shapely.distance(points, drawn) <= NEAR * (size or Frame.around(source).size)))

@@ -1,112 +1,131 @@
 """Where the drawings that a translation picks from come from: one class for each kind of model."""
 
-from dataclasses import replace
-from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
 import torch
 
-from sketchdesk.drawing.arrays import Array, as_complex
+from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.stroke5 import from_states, from_stroke5, to_stroke5
+from sketchdesk.drawing.stroke5 import Pen, from_states, from_stroke5, to_stroke5
 from sketchdesk.models.cycle_gan import CycleSketchGan
-from sketchdesk.models.doodler import GRID, Doodler
-from sketchdesk.translation.fitting import Fit, Shapes
-from sketchdesk.translation.normal import NEAR, evenly, normalised, rounded, within_points
+from sketchdesk.models.doodler import Doodler
+from sketchdesk.models.shape_gan import PROBES, ShapeGan
+from sketchdesk.translation.fitting import Fit, Shapes, Target
+from sketchdesk.translation.normal import evenly, normalised, within_points
 from sketchdesk.translation.recognition import recognise
+from sketchdesk.translation.tidying import tidied
 
-DRAWN, CLEAREST = 256, 64  # drawings of a word that are generated, and those of them that are used
+DRAWN, CLEAREST = 256, 64  # drawings of a word that a generator makes at use, and those of them that are used
 TEMPERATURE = 0.7
-PROPOSALS = 12
-STEADINESS = 0.08  # merit that the last result's shape gets for staying
-GAN_SAMPLES, GAN_PROPOSALS = 64, 8
+PROPOSALS = 6
+QUALITY = 0.05  # merit for a unit of a drawing's quality, at a freedom of 0.5
+GAN_PROPOSALS = 4
+
+Page = tuple[list[Polylines], Array]  # normalised drawings of a word, best first, and their quality
 
 
 class Proposer(Protocol):
-    words: list[str]
-
-    def prepare(self, word: str, seed: int) -> object:
-        """Does the slow work that depends on no drawing."""
-
-    def propose(self, source: Polylines, word: str, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
-        """Drawings of `word`, in the frame of the normalised `source`."""
+    def propose(self, source: Polylines, target: Target, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
+        """Drawings of one word, in the frame of the normalised `source`."""
 
 
-def clearest_drawings(network: Doodler, word: str, seed: int) -> tuple[list[Polylines], Array]:
-    """Freshly generated, with the log-probability that the model's own recogniser gives each."""
-    index = network.words.index(word)
-    rows = network.sample(torch.full((DRAWN,), index), TEMPERATURE, torch.Generator().manual_seed(seed)).numpy()
-    drawings = [from_states(row[:, :2] / (GRID - 1), row[:, 2]) for row in rows]
-    drawings = [normalised(lines) for lines in drawings if lines.lengths.sum() > 0] or [
-        Polylines.of([np.array([[-0.5, 0], [0.5, 0]])])
-    ]
-    clarity = recognise(network.picker, drawings)[:, index]
-    # Among drawings that are all plain enough, scribbly ones would fit any source best, and look worst.
-    ink = np.array([lines.lengths.sum() for lines in drawings])
-    clarity -= 2 * np.maximum(ink / np.median(ink) - 1.1, 0)
-    best = np.argsort(-clarity, kind="stable")[:CLEAREST]
-    return [rounded(drawings[place]) for place in best], clarity[best]
+class PageProposer:
+    """Bends drawings that were made ahead of time. A seed other than 0 offers only a third of them."""
+
+    def __init__(self, page: Page, mirrors: bool) -> None:
+        self._shapes, self._quality = Shapes(page[0], mirrors), page[1]
+
+    def propose(self, source: Polylines, target: Target, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
+        bonus = QUALITY * 3 ** (2 * freedom - 1) * self._quality
+        return self._shapes.fit(
+            target, 2 * 8 ** (2 * freedom - 1), PROPOSALS, bonus - _withheld(len(bonus), seed), earlier
+        )
 
 
-class DoodleProposer:
-    """Drawing a word takes too long to do at each lift of the pen, so it is done once, and only the fitting is live."""
+class ShapeGanProposer:
+    """The first proposal is the generator's single pass. The others start from the next nearest prototypes."""
 
-    def __init__(self, network: Doodler) -> None:
-        self.words, self._network = network.words, network
-        self.prepare = lru_cache(8)(self._shapes)
-
-    def propose(self, source: Polylines, word: str, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
-        shapes, clarity = self.prepare(word, seed)
-        bonus = (0.04 + 0.2 * freedom) * clarity
-        if earlier:
-            bonus[earlier.index] += STEADINESS
-        return shapes.fit(source, 2 * 12 ** (2 * freedom - 1), PROPOSALS, bonus, earlier)
-
-    def _shapes(self, word: str, seed: int) -> tuple[Shapes, Array]:
-        drawings, clarity = clearest_drawings(self._network, word, seed)
-        return Shapes(drawings), clarity
-
-
-class GanProposer:
-    """The first sample is the paper's noise-free pass. Others see it stretched, shifted, mirrored and reordered."""
-
-    def __init__(self, network: CycleSketchGan, samples: int = GAN_SAMPLES) -> None:
-        self.words, self._network, self._samples = network.words, network, samples
-
-    def prepare(self, word: str, seed: int) -> None:
-        """There is nothing to do."""
+    def __init__(self, network: ShapeGan, word: str) -> None:
+        self._generator = network.generators[network.words.index(word)]
 
     @torch.inference_mode()
-    def propose(self, source: Polylines, word: str, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
-        network, rng, target = self._network, np.random.default_rng(seed), self.words.index(word)
+    def passes(self, source: Polylines, count: int = 1, seed: int = 0, also: int | None = None) -> dict[int, Polylines]:
+        generator = self._generator
+        probes = torch.tensor(evenly(source, PROBES)[0][None]).float().to(generator.pens.device)
+        misses = generator.misses(probes)[0].cpu().numpy()
+        choice = np.argsort(misses + _withheld(len(misses), seed), kind="stable")[:count].tolist()
+        choice += [] if also is None else [also]
+        points, down = generator(probes.expand(len(choice), -1, -1), torch.tensor(choice, device=probes.device))
+        return dict(zip(choice, map(_drawn, points, down), strict=True))
+
+    def propose(self, source: Polylines, target: Target, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
+        passes = self.passes(source, GAN_PROPOSALS, seed, earlier.index if earlier else None)
+        return [Fit(index, tidied(lines)) for index, lines in passes.items() if len(lines)]
+
+    def example(self) -> Polylines:
+        lines = _drawn(self._generator.prototypes[0].detach(), self._generator.pens[0].detach() > 0)
+        return tidied(lines) if len(lines) else lines
+
+
+class PaperGanProposer:
+    """The first proposal is the paper's noise-free pass. Others see the source stretched, shifted and reordered."""
+
+    def __init__(self, network: CycleSketchGan, word: str) -> None:
+        self._network, self._side = network, network.words.index(word)
+
+    @torch.inference_mode()
+    def passes(self, source: Polylines, count: int = 1, seed: int = 0) -> dict[int, Polylines]:
+        network, rng, side = self._network, np.random.default_rng(seed), self._side
         simple = within_points(source, network.points)
-        stretches, shifts = np.exp(rng.normal(0, 0.11, (self._samples, 2))), rng.normal(0, 0.045, (self._samples, 2))
+        stretches, shifts = np.exp(rng.normal(0, 0.11, (count, 2))), rng.normal(0, 0.045, (count, 2))
         stretches[0], shifts[0] = 1, 0
-        mirrors = np.column_stack([np.where(np.arange(self._samples) % 3 == 2, -1, 1), np.ones(self._samples)])
         inputs = np.stack(
-            [
-                to_stroke5(reordered(simple, rng) if index % 2 else simple, network.points)
-                for index in range(self._samples)
-            ]
+            [to_stroke5(_reordered(simple, rng) if index % 2 else simple, network.points) for index in range(count)]
         )
         inputs[..., :2] *= stretches[:, None]
         inputs[:, 0, :2] += shifts
-        inputs[..., :2] *= mirrors[:, None] / network.scales[1 - target]
-        outputs = network.into[target](torch.tensor(inputs, dtype=torch.float32)).sample(None).double().numpy()
-        outputs[..., :2] *= mirrors[:, None] * network.scales[target]
-        drawn = [(index, lines) for index, moves in enumerate(outputs) if len(lines := from_stroke5(moves))]
-        probes = as_complex(evenly(source, 48)[0])[:, None]
-        fits = [
-            Fit(index, lines, float(np.mean(np.abs(probes - lines.resampled(0.025).positions).min(1) < 1.2 * NEAR)))
-            for index, lines in drawn
-        ]
-        best = sorted(
-            fits, key=lambda fit: -fit.merit - STEADINESS * (earlier is not None and fit.index == earlier.index)
-        )[:GAN_PROPOSALS]
-        return [replace(fit, lines=rounded(fit.lines)) for fit in best]
+        inputs[..., :2] /= network.scales[1 - side]
+        moves = network.into[side](torch.tensor(inputs).float().to(next(network.parameters()).device))
+        outputs = moves.sample(None).cpu().double().numpy()
+        outputs[..., :2] *= network.scales[side]
+        return dict(enumerate(map(from_stroke5, outputs)))
+
+    def propose(self, source: Polylines, target: Target, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
+        passes = self.passes(source, 2 * GAN_PROPOSALS, seed)
+        return [Fit(index, tidied(lines)) for index, lines in passes.items() if lines.lengths.sum()]
+
+    def example(self) -> Polylines:
+        square = Polylines.of([np.array([[-1, -1], [-1, 1], [1, 1], [1, -1], [-1, -1]]) / 2])
+        return self.passes(square)[0]
 
 
-def reordered(lines: Polylines, rng: np.random.Generator) -> Polylines:
+def drawn_page(network: Doodler, word: str, count: int = DRAWN) -> Page:
+    """From a generator that has no sketchbook: one of version 1, or one that is still in training."""
+    index, device = network.words.index(word), network.head.weight.device
+    rows = network.sample(
+        torch.full((count,), index, device=device), TEMPERATURE, torch.Generator(device).manual_seed(0)
+    )
+    drawings = [from_states(row[:, :2] / (network.grid - 1), row[:, 2]) for row in rows.cpu().numpy()]
+    drawings = [normalised(lines) for lines in drawings if lines.lengths.sum() > 0]
+    drawings = drawings or [Polylines.of([np.array([[-0.5, 0], [0.5, 0]])])]
+    # Among drawings that are all plain enough, scribbly ones would fit any source best, and look worst.
+    ink = np.array([lines.lengths.sum() for lines in drawings])
+    quality = 1.5 * recognise(network.picker, drawings)[:, index] - 3 * np.maximum(ink / np.median(ink) - 1.1, 0)
+    best = np.argsort(-quality, kind="stable")[: max(count * CLEAREST // DRAWN, 1)]
+    return [normalised(tidied(drawings[place])) for place in best], quality[best] - quality.max()
+
+
+def _withheld(count: int, seed: int) -> Array:
+    """A cost that keeps some of `count` drawings out, so that each seed gives other variations."""
+    return np.asarray(0.5 * (np.random.default_rng(seed).permutation(count) >= count / 3) * (seed != 0))
+
+
+def _drawn(points: torch.Tensor, down: torch.Tensor) -> Polylines:
+    lines = from_states(points.cpu().double().numpy(), np.where(down.cpu().numpy() > 0.5, Pen.DOWN, Pen.UP))
+    return lines.select(lines.counts > 1)
+
+
+def _reordered(lines: Polylines, rng: np.random.Generator) -> Polylines:
     strokes = lines.split()
     return Polylines.of([strokes[index][:: rng.choice([-1, 1])] for index in rng.permutation(len(strokes))])

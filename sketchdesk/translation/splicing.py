@@ -1,78 +1,163 @@
-"""Puts the artist's own lines in place of the generated ones that run along them."""
+"""Puts the artist's own strokes in place of the generated lines that they stand for.
+
+A stroke is kept or dropped whole, or cut at a corner. Lengths are shares of the drawing's size.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import shapely
 
 from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.translation.normal import boxes, gaps, sizes, together
+from sketchdesk.translation.source import SMALL, STEP, Source, dense, depths, floating
 
-STEP = 0.015  # of the drawing's size, like every length here
-SHORTEST_KEPT = 10  # points; a shorter run is only a crossing
-SHORTEST_ADDED = 5
-EASE = 0.15  # the length over which an added line bends to meet a kept one
-MOST_POINTS = 1500
+ALONG = 0.88  # the share of a piece that must run along generated lines
+ALONG_LOOP = 0.7  # the same for a loop, which may pass under ears or a handle
+SHORTEST_KEPT = 0.2  # of a part that is cut from a stroke
+SHORTEST_ADDED = 5  # points
+EASE = 0.3  # the length over which an added line bends to meet a kept one
+CLEAR = 0.025  # details nearer than this to a line collide with it
+SAME_DETAIL = 0.1  # a generated detail this near one of the artist's gives way to it
+MOST_COLLIDING = 0.3  # share of the artist's details
 
 
 @dataclass(frozen=True)
 class Spliced:
-    kept: Array  # (runs, 3): a line of the source, and the shares of its length at which the run starts and ends
+    source: Source
+    keep: Array  # for each of the source's points
     added: Polylines
-    whole: Polylines  # both together, coarsely
-    share_kept: float
+    seams: int  # places where a stroke or a generated line was cut
+    clutter: float  # the share of the source that was kept though it stands for nothing, details apart
+
+    @cached_property
+    def whole(self) -> Polylines:
+        return together(self.source.lines.runs(self.keep), self.added)
+
+    @property
+    def runs(self) -> Array:
+        """(runs, 3): a stroke of the drawing, and the shares of its length at which a kept run starts and ends."""
+        lines, kept, index = self.source.lines, self.source.lines.runs(self.keep), np.flatnonzero(self.keep)
+        first, last = index[kept.first], index[kept.last]
+        owner = lines.owner[first]
+        start, end = ((each - lines.first[owner]) / (lines.counts[owner] - 1) for each in (first, last))
+        return np.column_stack([self.source.strokes[owner], start, end])
 
 
-def dense(lines: Polylines) -> Polylines:
-    return lines.resampled(max(STEP, lines.lengths.sum() / MOST_POINTS))
+class Splicer:
+    """For one generated drawing, already fitted to the source."""
 
+    def __init__(self, source: Source, drawn: Polylines, reach: float) -> None:
+        self._source, self._drawn, self._reach = source, dense(drawn), reach
+        ours, theirs = source.lines, self._drawn
+        self._gaps = gaps(ours.points, theirs.points)
+        parallel = np.abs(
+            as_columns(ours.tangents(2)).astype(np.float32) @ as_columns(theirs.tangents(2)).T.astype(np.float32)
+        )
+        self._is_small = sizes(theirs) < SMALL
+        # Lines that only cross are not near, and a long line does not stand for a small part that lies beside it.
+        slanted = self._gaps + np.float32(2 * reach) * np.maximum(0.8 - parallel, 0)
+        slanted[np.ix_((sizes(ours) > 1.6 * SMALL)[ours.owner], (theirs.lengths < SMALL)[theirs.owner])] = 1
+        self._slanted, self._nearest, self._nearest_gap = slanted, slanted.argmin(1), slanted.min(1)
 
-def splice(source: Polylines, drawn: Polylines, reach: float) -> Spliced:
-    """`source` must be `dense`."""
-    drawn = dense(drawn)
-    gaps = np.abs(source.positions.astype(np.complex64)[:, None] - drawn.positions.astype(np.complex64))
-    ours, theirs = (as_columns(lines.tangents(2)).astype(np.float32) for lines in (source, drawn))
-    parallel = np.abs(ours @ theirs.T)
-    is_dot = (source.lengths < 3 * STEP)[source.owner]
-    gaps += np.float32(reach) * np.where(is_dot[:, None], 0, np.maximum(0.75 - parallel, 0))
-    # A point serves if it is the nearest to some generated one. That spares stubs of lines that only leave from there.
-    serves = np.zeros(len(gaps), bool)
-    serves[gaps.argmin(0)[gaps.min(0) < reach]] = True
-    keep = _tidied(source, serves, SHORTEST_KEPT)
-    near = gaps.min(1) < reach
-    keep |= ((source.means(near) > 0.9) & (source.means(keep) > 0.6) | (is_dot[source.first] & near[source.first]))[
-        source.owner
-    ]
-    # Only the nearest generated line gives way, or a kept rim would swallow the one drawn just inside it.
-    stands_for = gaps[keep] <= np.minimum(gaps[keep].min(1, keepdims=True) + 0.6 * STEP, 1.2 * reach)
-    covered = stands_for.any(0)
-    add = _tidied(drawn, ~(covered | (covered[drawn.neighbours(-1)] & covered[drawn.neighbours(1)])), SHORTEST_ADDED)
+    def splice(self, forced: Array, with_details: bool = False) -> Spliced | None:
+        """`forced` strokes are kept whatever they lie on. None if the details are asked for and have no room."""
+        source, ours = self._source, self._source.lines
+        details = source.is_detail & (forced | with_details)
+        replaced = self._replaced(details)
+        if with_details and not self._has_room(details, replaced):
+            return None
+        keep, covered = self._matched(forced & ~details, replaced)
+        clutter = float(np.mean(keep & (self._nearest_gap > self._reach)))
+        add = self._drawn.without_brief_runs(~covered, True, SHORTEST_ADDED) & ~replaced[self._drawn.owner]
+        add &= ~self._crumbs(add, keep)
+        seams = sum(
+            int(np.count_nonzero(mask != mask[lines.neighbours(1)]))
+            for mask, lines in ((keep, ours), (add, self._drawn))
+        )
+        return Spliced(source, keep | details[ours.owner], self._meeting(add, covered, keep), seams, clutter)
 
-    kept, share = source.runs(keep), source.arc / np.maximum(source.lengths, 1e-12)[source.owner]
-    index = np.flatnonzero(keep)
-    first, last = index[kept.first], index[kept.last]
-    runs = np.column_stack(
-        [source.owner[first], share[first], np.where(last == source.last[source.owner[last]], 1, share[last])]
-    )
-    added = _meeting(drawn.runs(add), kept, reach)
-    whole = Polylines(np.concatenate([kept.points, added.points]), np.concatenate([kept.counts, added.counts]))
-    return Spliced(runs, added, whole, float(keep.mean()))
+    def untouched(self) -> Spliced:
+        """The generated drawing alone, in case the artist's lines spoil it, as a square's sides do a circle."""
+        return Spliced(self._source, np.zeros(len(self._gaps), bool), self._drawn, 0, 0)
 
+    def _matched(self, forced: Array, replaced: Array) -> tuple[Array, Array]:
+        """The source's points that are kept, and the generated points that they stand for."""
+        source, ours, theirs = self._source, self._source.lines, self._drawn
+        is_along = (self._nearest_gap < self._reach) & ~replaced[theirs.owner[self._nearest]]
+        is_loop = np.abs(ours.positions[ours.first] - ours.positions[ours.last]) < 0.1 * ours.lengths
+        is_whole = forced | (ours.means(is_along) >= np.where(is_loop & (ours.lengths > 1), ALONG_LOOP, ALONG))
+        keep = (np.bincount(source.piece, is_along) >= ALONG * np.bincount(source.piece))[source.piece]
+        keep |= keep[ours.neighbours(-1)]  # a corner ends one piece, and starts the next
+        keep = ours.without_brief_runs(keep, True, round(SHORTEST_KEPT / STEP)) | is_whole[ours.owner]
+        keep &= (forced | ~source.is_detail | (sizes(ours) > SMALL))[ours.owner]  # small details stay or go together
 
-def _tidied(lines: Polylines, mask: Array, shortest: int) -> Array:
-    """Without brief holes, and then without brief runs, unless such a run is a whole line."""
-    return lines.without_brief_runs(lines.without_brief_runs(mask, False, 5), True, shortest)
+        runs, index, covered = ours.runs(keep), np.flatnonzero(keep), np.zeros(len(theirs.points), bool)
+        is_forced = forced[ours.owner[index[runs.first]]]
+        for run in np.lexsort((-runs.counts, ~is_forced)):
+            own = index[runs.first[run] : runs.last[run] + 1]
+            # Only the nearest generated line gives way, or a kept rim would swallow the one drawn just inside it.
+            limit = np.minimum(self._nearest_gap[own] + 0.6 * STEP, 1.25 * self._reach)
+            stands_for = (self._slanted[own] <= limit[:, None]).any(0)
+            stands_for = theirs.without_brief_runs(theirs.without_brief_runs(stands_for, False, 4), True, 4)
+            share = theirs.means(stands_for | covered)
+            stands_for = np.where(self._is_small[theirs.owner], (share > 0.7)[theirs.owner], stands_for)
+            if is_forced[run] or np.count_nonzero(stands_for & ~covered) >= 0.6 * len(own):  # or it doubles a line
+                covered |= stands_for
+            else:
+                keep[own] = False
+        return keep, covered
 
+    def _crumbs(self, add: Array, keep: Array) -> Array:
+        """What is left of generated lines, where it only runs beside a kept line and bridges no gap in it."""
+        crumbs, runs = np.zeros_like(add), self._drawn.runs(add)
+        if keep.any() and add.any():
+            gap, kept = self._gaps[keep][:, add], self._source.lines.runs(keep)
+            nearest = gap.argmin(0)
+            is_past_end = (kept.first[kept.owner[nearest]] == nearest) | (kept.last[kept.owner[nearest]] == nearest)
+            is_beside = (runs.means(gap.min(0) < 2 * self._reach) == 1) & (runs.means(is_past_end) < 0.7)
+            is_part = runs.counts < self._drawn.counts[self._drawn.owner[add][runs.first]]
+            crumbs[add] = (is_beside & is_part)[runs.owner]
+        return crumbs
 
-def _meeting(added: Polylines, kept: Polylines, reach: float) -> Polylines:
-    """Ends that stop near a kept line are eased onto it, or onto its end, so that shapes stay closed."""
-    if not len(added) or not len(kept):
-        return added
-    favour = np.zeros(len(kept.points))
-    favour[kept.first] = favour[kept.last] = 0.8 * reach
-    positions, length = added.positions.copy(), added.lengths[added.owner]
-    for tips, along in ((added.first, added.arc), (added.last, length - added.arc)):
-        offsets = kept.positions - added.positions[tips, None]
-        offset = offsets[range(len(tips)), (np.abs(offsets) - favour).argmin(1)]
-        offset[(np.abs(offset) > 1.3 * reach + 2 * STEP) | (np.abs(offset) > 0.8 * added.lengths)] = 0
-        positions += offset[added.owner] * (1 - np.minimum(along / np.minimum(length + 1e-9, EASE), 1)) ** 1.5
-    return Polylines(as_columns(positions), added.counts)
+    def _replaced(self, details: Array) -> Array:
+        """The generated lines that give way to the artist's `details`. One of a pair takes the other with it."""
+        theirs = self._drawn
+        if not details.any():
+            return np.zeros(len(theirs), bool)
+        gap, size = self._gaps[details[self._source.lines.owner]].min(0), sizes(theirs)
+        is_detail = floating(theirs)
+        replaced = is_detail & (theirs.means(gap) < SAME_DETAIL + 0.1 * size)
+        replaced |= (is_detail | (size < SMALL / 2)) & (np.minimum.reduceat(gap, theirs.first) < CLEAR)
+        height = boxes(theirs)[..., 1].mean(1)
+        is_twin = (np.abs(height[:, None] - height) < 0.06) & (np.abs(size[:, None] - size) < 0.03 + 0.3 * size)
+        return np.asarray(replaced | (is_detail & is_twin[replaced].any(0)))
+
+    def _has_room(self, details: Array, replaced: Array) -> bool:
+        ours, staying = self._source.lines, ~replaced[self._drawn.owner]
+        if not details.any() or not staying.any():
+            return False
+        is_clear = ours.means(self._gaps[:, staying].min(1) < CLEAR) < 0.15
+        is_inside = ours.means(depths(ours.points, self._drawn.points[staying]) > 0) == 1
+        return bool(is_inside[details].all() and np.mean(~is_clear[details]) <= MOST_COLLIDING)
+
+    def _meeting(self, add: Array, covered: Array, keep: Array) -> Polylines:
+        """The added lines. An end that met a line which has given way is eased onto the artist's."""
+        added, kept = self._drawn.runs(add), self._source.lines.runs(keep)
+        if not len(added) or not covered.any():
+            return added
+        gone, index = self._drawn.positions[covered], np.flatnonzero(add)
+        is_end = np.isin(np.arange(len(kept.points)), [kept.first, kept.last])
+        positions, length = added.positions.copy(), added.lengths[added.owner]
+        is_open = np.abs(added.positions[added.first] - added.positions[added.last]) > STEP
+        for tips, along, way in ((added.first, added.arc, -1), (added.last, length - added.arc, 1)):
+            is_cut = covered[self._drawn.neighbours(way)[index[tips]]]
+            met = np.abs(added.positions[tips, None] - gone).min(1) < 1.6 * STEP
+            offsets = kept.positions - added.positions[tips, None]
+            nearest = (np.abs(offsets) - is_end * self._reach * np.where(is_cut, 1, 0.4)[:, None]).argmin(1)
+            offset = offsets[range(len(tips)), nearest] * (met & (is_open | is_cut))
+            offset[np.abs(offset) > np.minimum(2 * self._reach + STEP, added.lengths)] = 0
+            positions += offset[added.owner] * (1 - along / np.minimum(length + 1e-9, EASE)).clip(0)
+        return Polylines(as_columns(positions), added.counts)

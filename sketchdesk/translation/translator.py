@@ -1,126 +1,222 @@
-"""Redraws a drawing as another word: propose, splice in the artist's lines, and pick."""
+"""Redraws a drawing as another word: propose, splice in the artist's strokes, and pick."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.ink import Box
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.models.card import read_card
-from sketchdesk.models.cycle_gan import CycleSketchGan
-from sketchdesk.models.doodler import Doodler
-from sketchdesk.models.layers import fold_batch_norm
-from sketchdesk.models.recogniser import Recogniser
-from sketchdesk.models.registry import find_model
-from sketchdesk.models.weights import load_network
-from sketchdesk.translation.fitting import Fit
-from sketchdesk.translation.normal import NEAR, Frame, simplified
-from sketchdesk.translation.proposers import STEADINESS, DoodleProposer, GanProposer, Proposer
+from sketchdesk.translation.fitting import Fit, Target, main_boxes
+from sketchdesk.translation.library import Library, load_library
+from sketchdesk.translation.normal import FINE, NEAR, evenly, gaps, simplified, sizes, together
 from sketchdesk.translation.recognition import recognise
-from sketchdesk.translation.splicing import dense, splice
-from sketchdesk.translation.words import DEFAULT_MODEL, VARIATIONS, find_word
+from sketchdesk.translation.source import STRAY, Source
+from sketchdesk.translation.splicing import Spliced, Splicer
+from sketchdesk.translation.words import DEFAULT_MODEL, VARIATIONS
 
-DOT_SIZE = 100  # of the drawing that a single dot becomes, in its own units
-MOST_STROKES = 300  # longest ones that a drawing is judged by, which bounds the time that a full page takes
-ADDED_TOLERANCE = 0.0015  # of the drawing's size, by which added lines are simplified: under a pixel on a screen
+PROBES, EARLIER_PROBES = 64, 24  # points of the source, and of the last result, that proposals are fitted to
+ANYWHERE = -1e6, -1e6, 1e6, 1e6  # in sizes of the drawing
 
-# Merit is the share of the artist's line that is kept. These values are heuristic, as those of `fitting` are.
+# Merit is the share of the artist's line that shows in the result. These values are heuristic, as `fitting`'s are.
 # At a freedom of 0, 0.5 and 1, in NEARs: how far the artist's line may lie from a generated one, and still replace it.
-SPLICE_REACHES = 1.9, 1.25, 0.6
-TRIED_WHOLE, WHOLE_REACH = 5, 0.25  # one proposal in this many is also spliced with this share of the reach
-SEAM = 0.012  # merit lost for each place where one of the artist's lines is cut
-# Merit for a unit of the recogniser's log-probability, at a freedom of 0.5, and the factor on that at either end.
+SPLICE_REACHES = 1.9, 1.4, 0.7
+OWN = 0.12  # further merit where the line is the artist's own stroke
+DETAILS = 0.1  # for keeping the details
+SEAM = 0.012  # lost for each cut
+CLUTTER = 1.15  # lost for line that is kept and stands for nothing. Above 1, it is never kept for its own sake
+# Merit for a unit of the picker's log-probability, at a freedom of 0.5, and the factor on that at either end.
 CLARITY, CLARITY_RANGE = 0.2, 5
+MOST_JUDGED = 8  # results that the picker sees, at a millisecond each
+PLAUSIBLE = 4  # a drawing with the word among this many guesses may need only additions
+
+# While the artist draws: merit for showing the new strokes, and for the share of the last result that holds still.
+FOLLOWING, STEADINESS = 0.5, 0.6
 
 
 @dataclass(frozen=True)
 class Translation:
     word: str
+    source: Polylines
     kept: Array  # (runs, 3), as `Polylines.cut` takes them: the parts of the source that stay
     added: Polylines
-    lines: Polylines  # both, in the source's coordinates
     fit: Fit | None = None  # for keeping the next translation steady
+    is_reduced: bool = False  # whether the source had so much detail that only its main shapes counted
+
+    @property
+    def lines(self) -> Polylines:
+        return together(self.source.cut(self.kept), self.added)
+
+
+@dataclass(frozen=True)
+class _Past:
+    """The last result, in the new source's frame."""
+
+    fit: Fit | None
+    probes: Array
+    is_new: Array  # for each of the source's lines: whether it was drawn since, and is more than a dot
+    was_kept: Array  # the same: whether the whole of it was in the result
 
 
 class Translator:
-    def __init__(self, proposer: Proposer, picker: Recogniser | None) -> None:
-        self.proposer, self._picker = proposer, picker
+    def __init__(self, library: Library) -> None:
+        self.library, self._picker = library, library.picker
 
-    def guess(self, source: Polylines) -> list[str]:
-        """The three likeliest words."""
-        if not self._picker or not source.lengths.sum():
+    def guess(self, drawing: Polylines, count: int = 3) -> list[str]:
+        """The likeliest words."""
+        if not drawing.lengths.sum():
             return []
-        return [self._picker.words[index] for index in np.argsort(-recognise(self._picker, [source])[0])[:3]]
+        scores = recognise(self._picker, [Source.of(drawing, np.zeros(len(drawing), bool)).lines])[0]
+        return [self._picker.words[index] for index in np.argsort(-scores, kind="stable")[:count]]
 
     def translate(
-        self, source: Polylines, word: str, freedom: float = 0.5, seed: int = 0, earlier: Translation | None = None
+        self,
+        drawing: Polylines,
+        word: str,
+        freedom: float = 0.5,
+        seed: int = 0,
+        earlier: Translation | None = None,
+        pinned: Sequence[int] = (),
+        page: Box | None = None,
     ) -> list[Translation]:
-        """Variations, best first. `earlier` is the result for the drawing a stroke ago, with the same seed."""
-        word = find_word(word, self.proposer.words)
-        source = Polylines(source.points[:, :2].astype(float), source.counts)
-        if not len(source):
-            return [Translation(word, np.zeros((0, 3)), source, source)]
-        frame = Frame.around(source)
-        if not np.ptp(source.points, axis=0).any():
-            frame = replace(frame, size=DOT_SIZE)
-        main = np.flatnonzero(np.argsort(np.argsort(-source.lengths, kind="stable")) < MOST_STROKES)
-        inner = frame.enter(source.select(np.isin(np.arange(len(source)), main)))
-        outline = (
-            inner if inner.lengths.sum() else Polylines.of([np.array([[-0.5, -0.5], [0.5, 0.5]])])
-        )  # dots give only a place
-        before = earlier.fit if earlier and earlier.word == word else None
-        fits = self.proposer.propose(
-            outline, word, freedom, seed, before and replace(before, lines=frame.enter(before.lines))
-        )
-        if not fits:
+        """Variations, best first. `earlier` is the result for the drawing a stroke ago, from the same drawings of
+        the word. The `pinned` strokes are kept whole, and nothing is added outside `page`."""
+        word = self.library.find(word)
+        drawing = Polylines(drawing.points[:, :2].astype(float), drawing.counts)
+        if not len(drawing):
+            return [Translation(word, drawing, np.zeros((0, 3)), drawing)]
+        is_pinned = np.isin(np.arange(len(drawing)), pinned)
+        source = Source.of(drawing, is_pinned)
+        frame, past = source.frame, _past(source, drawing, earlier) if earlier and earlier.word == word else None
+        room = (np.reshape(page, (2, 2)) - frame.centre) / frame.size if page else np.reshape(ANYWHERE, (2, 2))
+        # Dots give only a place.
+        outline = source.lines if source.lines.lengths.sum() else Polylines.of([np.array([[-0.5, -0.5], [0.5, 0.5]])])
+        target = _target(source, outline, room, past)
+        fits = self.library.proposer(word).propose(outline, target, freedom, seed, past.fit if past else None)
+        if not (fits := fits + ([past.fit] if past and past.fit else [])):
             raise SketchDeskError(f"the model drew nothing for {word}; it may need more training")
 
-        points, reach = dense(inner), NEAR * float(np.interp(freedom, [0, 0.5, 1], SPLICE_REACHES))
-        results = [splice(points, fit.lines, reach) for fit in fits]
-        # The artist's lines can spoil every proposal, as a square's sides do a circle, so a few are also tried whole.
-        best = fits[: len(fits) // TRIED_WHOLE]
-        results += [splice(points, fit.lines, WHOLE_REACH * reach) for fit in best]
-        fits += best
-        merit = np.array(
-            [
-                result.share_kept + STEADINESS * (before is not None and fit.index == before.index)
-                for fit, result in zip(fits, results, strict=True)
-            ]
-        )
-        merit -= SEAM * np.array([np.count_nonzero(result.kept[:, 1:] % 1) for result in results])
-        if self._picker and word in self._picker.words:
-            clarity = recognise(self._picker, [result.whole for result in results])[:, self._picker.words.index(word)]
-            merit += CLARITY * CLARITY_RANGE ** (2 * freedom - 1) * clarity
+        rank = self._rank(source.lines, word)
+        reach = NEAR * float(np.interp(freedom, [0, 0.5, 1], SPLICE_REACHES))
+        fits = [replace(fit, lines=_within(fit.lines, room, target.boxes[0])) for fit in fits]
+        options = [
+            (fit, result)
+            for place, fit in enumerate(fits)
+            for result in _splices(source, fit, reach, past, rank < PLAUSIBLE and place < 3)
+        ]
+        merit = np.array([fit.bonus + _merit(result, past, rank < PLAUSIBLE) for fit, result in options])
+        best = self._picked(options, merit, word, freedom)
 
-        translations = []
-        for place in np.argsort(-merit, kind="stable")[:VARIATIONS]:
-            kept, added = results[place].kept.copy(), frame.leave(simplified(results[place].added, ADDED_TOLERANCE))
-            kept[:, 0] = main[kept[:, 0].astype(np.intp)]
-            lines = Polylines.of([*source.cut(kept).split(), *added.split()])
-            translations.append(
-                Translation(word, kept, added, lines, replace(fits[place], lines=frame.leave(fits[place].lines)))
-            )
-        return translations
+        def finished(fit: Fit, result: Spliced) -> Translation:
+            unseen = np.setdiff1d(np.flatnonzero(is_pinned), source.strokes)  # pinned, but no main shape
+            kept = np.concatenate([result.runs, _whole(unseen)])
+            added = Polylines(result.added.points.clip(*room), result.added.counts)
+            fit = replace(fit, lines=frame.leave(fit.lines))
+            return Translation(word, drawing, kept, frame.leave(simplified(added, FINE / 2)), fit, source.is_reduced)
+
+        variations = [finished(*options[place]) for place in best]
+        if rank == 0:  # it is the word already
+            variations.insert(0, Translation(word, drawing, _whole(np.arange(len(drawing))), Polylines.of([])))
+        return variations[:VARIATIONS]
+
+    def _rank(self, lines: Polylines, word: str) -> float:
+        """How many words the drawing is more like."""
+        if not self.library.is_known(word) or not lines.lengths.sum():
+            return np.inf
+        scores = recognise(self._picker, [lines])[0]
+        return int((scores > scores[self._picker.words.index(word)]).sum())
+
+    def _picked(self, options: list[tuple[Fit, Spliced]], merit: Array, word: str, freedom: float) -> list[int]:
+        """The best option for each shape, best first. Enough shapes are judged to give each variation its own."""
+        order = np.argsort(-merit, kind="stable")
+        leaders = _firsts(order, options)[:VARIATIONS]
+        judged = np.array([*leaders, *(place for place in order if place not in leaders)][:MOST_JUDGED])
+        merit = merit[judged]
+        if self.library.is_known(word):
+            scores = recognise(self._picker, [options[place][1].whole for place in judged])
+            merit += CLARITY * CLARITY_RANGE ** (2 * freedom - 1) * scores[:, self._picker.words.index(word)]
+        return _firsts(judged[np.argsort(-merit, kind="stable")], options)
 
 
-def load_translator(model: str | Path = DEFAULT_MODEL, single_pass: bool = False) -> Translator:
-    """These networks are so small that a GPU would only add delay, so they run on the CPU."""
-    path = find_model(model, "translate")
-    return _load(path, path.stat().st_mtime_ns, single_pass)
+def load_translator(model: str | Path = DEFAULT_MODEL, device: str = "auto") -> Translator:
+    return Translator(load_library(model, device))
 
 
-@lru_cache(8)
-def _load(path: Path, modified: int, single_pass: bool) -> Translator:
-    if read_card(path).architecture.get("name") == "doodler":
-        doodler = load_network(path, Doodler)
-        fold_batch_norm(doodler.picker)
-        doodler.picker.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        return Translator(DoodleProposer(doodler), doodler.picker)
-    gan = load_network(path, CycleSketchGan)
-    if single_pass:
-        return Translator(GanProposer(gan, 1), None)
-    return Translator(GanProposer(gan), load_translator()._picker)
+def _firsts(order: Array, options: list[tuple[Fit, Spliced]]) -> list[int]:
+    firsts: dict[int, int] = {}
+    for place in order.tolist():
+        firsts.setdefault(options[place][0].index, place)
+    return list(firsts.values())
+
+
+def _whole(strokes: Array) -> Array:
+    return np.column_stack([strokes, np.zeros(len(strokes)), np.ones(len(strokes))])
+
+
+def _past(source: Source, drawing: Polylines, earlier: Translation) -> _Past:
+    frame, strokes = source.frame, drawing.split()
+    before = {points.tobytes(): index for index, points in enumerate(earlier.source.split())}
+    was = np.array([before.get(strokes[index].tobytes(), -1) for index in source.strokes])
+    whole = earlier.kept[np.ptp(earlier.kept[:, 1:], axis=1) == 1, 0]
+    fit = earlier.fit and replace(earlier.fit, lines=frame.enter(earlier.fit.lines))
+    is_new = (was < 0) & ((sizes(source.lines) > STRAY) | source.is_detail)
+    return _Past(fit, evenly(frame.enter(earlier.lines), 2 * EARLIER_PROBES)[0], is_new, np.isin(was, whole))
+
+
+def _target(source: Source, outline: Polylines, room: Array, past: _Past | None) -> Target:
+    if outline is source.lines:
+        weights, owner = source.weights * (1 + source.is_pinned[outline.owner]), outline.owner
+        if past and past.is_new.any():
+            weights = weights / weights.sum() + FOLLOWING * past.is_new[owner] / past.is_new[owner].sum()
+        probes = outline.points[np.searchsorted(weights.cumsum(), (np.arange(PROBES) + 0.5) / PROBES * weights.sum())]
+    else:
+        probes = evenly(outline, PROBES)[0]
+    weights = np.full(PROBES, 1 / PROBES)
+    if past:
+        probes = np.concatenate([probes, past.probes[::2]])
+        weights = np.append(weights, np.full(EARLIER_PROBES, STEADINESS / (1 + FOLLOWING) / EARLIER_PROBES))
+    return Target(probes, weights / weights.sum(), main_boxes(outline), room)
+
+
+def _within(lines: Polylines, room: Array, box: Array) -> Polylines:
+    """What would leave `room` is squeezed towards `box`."""
+    points, low, high = lines.points, lines.points.min(0), lines.points.max(0)
+    if (low >= room[0]).all() and (high <= room[1]).all():
+        return lines
+    room = room + np.array([[1], [-1]]) * np.minimum(0.02, np.ptp(room, axis=0) / 4)
+    middle = box.mean(0).clip(*room)
+    under, over = (
+        np.minimum((edge - middle) / np.where(end == middle, np.inf, end - middle), 1)
+        for edge, end in zip(room, (low, high), strict=True)
+    )
+    return Polylines(middle + (points - middle) * np.where(points < middle, under, over), lines.counts)
+
+
+def _splices(source: Source, fit: Fit, reach: float, past: _Past | None, may_only_add: bool) -> list[Spliced]:
+    splicer, pinned = Splicer(source, fit.lines, reach), source.is_pinned
+    results = [splicer.splice(pinned)]
+    if not pinned.any():
+        results.append(splicer.untouched())
+    if (source.is_detail & ~pinned).any():
+        results.append(splicer.splice(pinned, with_details=True))
+    if past and past.fit and fit.index == past.fit.index:
+        results.append(splicer.splice(pinned | past.was_kept | past.is_new))
+    if may_only_add and not pinned.all():
+        results.append(splicer.splice(np.ones_like(pinned)))
+    return [result for result in results if result]
+
+
+def _merit(result: Spliced, past: _Past | None, is_plausible: bool) -> float:
+    source, whole = result.source, result.whole
+    shows = result.keep | (gaps(source.lines.points, whole.points[::2]).min(1) < 1.1 * NEAR)
+    merit = source.weights @ (shows + OWN * result.keep) - SEAM * result.seams
+    merit -= CLUTTER * result.clutter * (0.3 if is_plausible else 1)
+    if source.is_detail.any():
+        merit += DETAILS * result.keep[source.lines.first[source.is_detail]].all()
+    if past:
+        merit += STEADINESS * np.mean(gaps(past.probes, whole.points).min(1) < NEAR)
+        merit += FOLLOWING * shows[past.is_new[source.lines.owner]].mean() if past.is_new.any() else 0
+    return float(merit)

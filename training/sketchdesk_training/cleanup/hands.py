@@ -12,9 +12,9 @@ from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.render import fill
 from sketchdesk.drawing.tracing.widths import measured
 from sketchdesk.errors import SketchDeskError
+from sketchdesk.formats.line_art import coverage
 from sketchdesk.formats.scan import read_scan
 from sketchdesk_training.synthesis.art import Art, Column
-from sketchdesk_training.synthesis.library import coverage
 
 LINE_WIDTH = 3.5  # pixels; a page is measured at the size that gives its usual line this
 LONGEST_EDGE = 2400

@@ -17,6 +17,7 @@ from sketchdesk.drawing.outline import centre_lines, outlines
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.render import fill
 from sketchdesk.errors import SketchDeskError
+from sketchdesk.formats.line_art import traced
 from sketchdesk.formats.scan import read_scan
 from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.cache import Arrays
@@ -24,7 +25,6 @@ from sketchdesk_training.cleanup.pages import SIDE, compressed, packed
 from sketchdesk_training.cleanup.registration import Warp, registration
 from sketchdesk_training.synthesis import targets
 from sketchdesk_training.synthesis.layout import STEP
-from sketchdesk_training.synthesis.library import traced
 
 # A page is seen at the size that the cleaner would choose, and at a smaller one.
 VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.65)]

@@ -1,4 +1,4 @@
-"""The paper's discriminator, and the WGAN-GP loss that trains it."""
+"""The discriminators, and the WGAN-GP loss that trains them."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,15 @@ from torch import Tensor, nn
 
 from sketchdesk.drawing.stroke5 import Pen
 from sketchdesk.models.cycle_gan import LEAK
+from sketchdesk.models.layers import uniform
 
 PENALTY = 10
 JITTER = 0.01
+SIDE = 40  # of the pictures that a critic sees
 
 
 class Critic(nn.Module):
-    """Reads stroke-5 as a picture 5 wide. With no padding, 50 points become 46, 19, 5 and 1."""
+    """The paper's. It reads stroke-5 as a picture 5 wide. With no padding, 50 points become 46, 19, 5 and 1."""
 
     def __init__(self, channels: Sequence[int], points: int) -> None:
         super().__init__()
@@ -36,16 +38,36 @@ class Critic(nn.Module):
         return scores
 
 
+class PictureCritic(nn.Module):
+    """Sees the drawing, so it knows where parts lie, which the moves show only once they are summed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.AvgPool2d(2, 1, 1),  # a line that is a pixel out still has a gradient
+            *(
+                part
+                for sizes in ((1, 24), (24, 48), (48, 96))
+                for part in (nn.Conv2d(*sizes, 4, 2, 1), nn.LeakyReLU(LEAK))
+            ),
+            nn.Flatten(),
+            nn.Linear(96 * (SIDE // 8) ** 2, 1),
+        )
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        scores: Tensor = self.layers(pictures[:, None]).flatten()
+        return scores
+
+
 def noised(real: Tensor, rng: torch.Generator) -> Tensor:
     """Blurs what is exact in real drawings, so that the critic cannot tell them by that alone (7)."""
     is_exact = torch.cat([real[..., 2 + Pen.ENDED, None].expand(-1, -1, 2), torch.ones_like(real[..., 2:])], -1)
-    return real + is_exact * JITTER * (2 * torch.rand(real.shape, generator=rng).to(real) - 1)
+    return real + is_exact * JITTER * (2 * uniform(real.shape, rng) - 1)
 
 
 def critic_loss(critic: nn.Module, real: Tensor, fake: Tensor, rng: torch.Generator) -> Tensor:
-    between = real.lerp(fake, torch.rand((len(real), 1, 1), generator=rng).to(real)).requires_grad_()
+    between = real.lerp(fake, uniform((len(real), 1, 1), rng)).requires_grad_()
     (slope,) = torch.autograd.grad(critic(between).sum(), between, create_graph=True)
-    loss: Tensor = (
-        critic(fake).mean() - critic(real).mean() + PENALTY * (slope.flatten(1).norm(dim=1) - 1).square().mean()
-    )
+    of_fake, of_real = critic(torch.cat([fake, real])).view(2, -1).mean(1)
+    loss: Tensor = of_fake - of_real + PENALTY * (slope.flatten(1).norm(dim=1) - 1).square().mean()
     return loss

@@ -1,16 +1,15 @@
-"""One subject's drawings, as the paper feeds them to its networks."""
+"""One subject's drawings, on the device."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor
 
-from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.stroke5 import to_stroke5
-from sketchdesk.translation.normal import TOLERANCE, simplified, within_points
+from sketchdesk.drawing.stroke5 import Pen
+from sketchdesk.models.layers import uniform
+from sketchdesk.translation.normal import TOLERANCE, simplified
+from sketchdesk_training import stacks
 from sketchdesk_training.corpus import Subject
 
 FEWEST_POINTS, MOST_POINTS = 50, 500
@@ -28,28 +27,27 @@ def points_needed(subjects: Sequence[Subject]) -> int:
 
 
 class Domain:
-    def __init__(self, subject: Subject, points: int) -> None:
-        self.points = points
-        self.drawings = [within_points(lines, points) for lines in subject.training]
-        self.held_out = [within_points(lines, points) for lines in subject.held_out[:64]]
-        self.scale = float(np.concatenate([to_stroke5(lines)[:-1, :2] for lines in self.drawings]).std())
+    def __init__(self, subject: Subject, points: int, device: torch.device) -> None:
+        self.stack, self.held_out = (
+            torch.from_numpy(stacks.stacked(drawings, points)).to(device)
+            for drawings in (subject.training, subject.held_out[:64])
+        )
+        self.scale = _offsets(self.stack[..., :2])[self.stack[..., 2] != Pen.ENDED].std().item()
 
-    def batch(self, size: int, rng: Generator) -> Tensor:
-        chosen = [augmented(self.drawings[index], rng) for index in rng.integers(len(self.drawings), size=size)]
-        return self.tensor(chosen)
+    def some(self, size: int, rng: torch.Generator) -> Tensor:
+        return self.stack[stacks.any_of(len(self.stack), size, rng)]
 
-    def tensor(self, drawings: Sequence[Polylines]) -> Tensor:
-        moves: Array = np.stack([to_stroke5(lines, self.points) for lines in drawings], dtype=np.float32)
-        moves[..., :2] /= self.scale
-        return torch.from_numpy(moves)
-
-
-def augmented(lines: Polylines, rng: Generator) -> Polylines:
-    """Each axis is stretched, and points inside strokes are dropped."""
-    return thinned(Polylines(lines.points * rng.uniform(1 - STRETCH, 1 + STRETCH, 2), lines.counts), rng)
+    def stroke5(self, stack: Tensor) -> Tensor:
+        """As the paper feeds it to its networks."""
+        states = stack[..., 2:] == torch.arange(len(Pen), device=stack.device)
+        return torch.cat([_offsets(stack[..., :2]) / self.scale, states], 2)
 
 
-def thinned(lines: Polylines, rng: Generator) -> Polylines:
-    keep = rng.random(len(lines.points)) >= DROP
-    keep[lines.first] = keep[lines.last] = True
-    return Polylines(lines.points[keep], np.bincount(lines.owner[keep]))
+def _offsets(points: Tensor) -> Tensor:
+    return points.diff(dim=1, prepend=torch.zeros_like(points[:, :1]))
+
+
+def augmented(stack: Tensor, rng: torch.Generator) -> Tensor:
+    """The paper's: each axis is stretched, and points inside strokes are dropped."""
+    stretch = 1 + STRETCH * (2 * uniform((len(stack), 1, 2), rng) - 1)
+    return stacks.thinned(stacks.with_points(stack, stack[..., :2] * stretch), DROP, rng)

@@ -1,6 +1,6 @@
 """Named recipes for a Cycle Sketch GAN. Nothing here needs torch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sketchdesk_training.loop.job import Budget
 
@@ -16,13 +16,22 @@ class Preset:
     learning_rate: float = 5e-5
     critic_steps: int = 5
     cycle_weight: float = 1
-    warm_start: float = 0  # the share of the budget that goes to imitating fitted drawings first
+    # The rest is for the compact generators, and the paper's are used where there are no prototypes.
+    prototypes: int = 0
+    warm_start: bool = False  # whether the prototypes begin as drawings of the target, or as random walks
+    keeping_weight: float = 1  # more follows the source more closely, and looks less like the target
+    bending_weight: float = 0.3  # more keeps lines smooth and small parts in shape
+    critic_weights: tuple[float, float] = (0.1, 0.03)  # of the one that reads strokes, and the one that sees pictures
 
 
+COMPACT = Preset(Budget(minutes=10), 64, 3, (32, 64, 96), 32, None, 5e-4, 1, 0.2, prototypes=48, warm_start=True)
 PRESETS = {
-    "compact": Preset(
-        Budget(minutes=10), 64, 3, (32, 64, 96), 32, learning_rate=2e-5, cycle_weight=0.02, warm_start=0.85
-    ),
-    "cold": Preset(Budget(minutes=10), 64, 3, (32, 64, 96), 32, learning_rate=5e-4),
+    "compact": COMPACT,
+    "cold": replace(COMPACT, warm_start=False),
     "paper": Preset(Budget(steps=30_000), 256, 12, (128, 256, 512), 128, points=50),
+}
+# For resuming runs of version 1, which all trained the paper's generators.
+PRESETS_1 = PRESETS | {
+    "compact": Preset(Budget(minutes=10), 64, 3, (32, 64, 96), 32, learning_rate=2e-5, cycle_weight=0.02),
+    "cold": Preset(Budget(minutes=10), 64, 3, (32, 64, 96), 32, learning_rate=5e-4),
 }

@@ -1,75 +1,86 @@
-"""Teaches a `Doodler` to draw the words."""
+"""Teaches a `Doodler` to draw the words.
 
-import numpy as np
+It learns from every drawing, mirrored and reordered too, and is told in its style which kind each example is. So poor
+and altered drawings teach it shapes, and yet it draws in the style of the best, as they were drawn.
+"""
+
 import torch
 from torch import Tensor, nn
 
-from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.stroke5 import Pen, pen_states
-from sketchdesk.models.doodler import GRID, Doodler
-from sketchdesk.translation.normal import normalised, within_points
-from sketchdesk.translation.recognition import recognise
-from sketchdesk_training.corpus import Subject, distorted
-from sketchdesk_training.loop.descent import AveragedDescent, muon_and_adam
-from sketchdesk_training.loop.events import Watcher
+from sketchdesk.drawing.stroke5 import Pen
+from sketchdesk.models.doodler import Doodler
+from sketchdesk.models.layers import uniform
+from sketchdesk.models.recogniser import Recogniser
+from sketchdesk_training import stacks
+from sketchdesk_training.doodles.material import Material
+from sketchdesk_training.loop.descent import AveragedDescent, mixed_precision, muon_and_adam
 
-BATCH_POINTS = 2400
-CLEAREST = 0.6  # the share of each word's drawings to learn from; a small network has no room for the odd ones
+GRADES = 4
+MIRRORED, SHUFFLED = 0.4, 0.25  # shares of examples. More wards off learning by heart, and slows learning
+SHORT = 0.6  # the share of drawings that are batched apart from the long ones, to save on padding
+BEST_TWICE = 0.4  # this share of drawings, the best, are shown twice as often
 
-Example = tuple[int, Polylines]
+
+def quality(picker: Recogniser, stack: Tensor, word: int, people: Tensor) -> Tensor:
+    """Of drawings of one word: how plainly each shows it, less its untidiness."""
+    return 1.5 * stacks.log_probabilities(picker, stack)[:, word] - stacks.untidiness(stack, people)
 
 
 class DoodlerTrainer:
-    def __init__(
-        self, network: Doodler, subjects: list[Subject], seed: int, device: torch.device, watcher: Watcher
-    ) -> None:
-        self._network, self._seed, self._device = network.to(device), seed, device
+    def __init__(self, network: Doodler, material: Material, batch: int, seed: int, device: torch.device) -> None:
+        self._network, self._material = network.to(device), material
+        self._batch, self._seed, self._device = batch, seed, device
         network.picker.requires_grad_(False).eval()
         self._descent = AveragedDescent(network, muon_and_adam(network, 1))
         self.parts, self.product = self._descent.parts, self._descent.average
-        examples = [
-            example
-            for word in watcher.each("Sorting", range(len(subjects)))
-            for example in self._clearest(word, subjects[word])
-        ]
-        # In order of length, so that a batch of neighbours needs little padding.
-        self._examples = sorted(examples, key=lambda example: len(example[1].points))
-        lengths = np.array([len(lines.points) for _, lines in self._examples])
-        self._lengths, self._shares = lengths, lengths / lengths.sum()
-        self._held_out = [
-            (word, within_points(subject.held_out[0], network.points)) for word, subject in enumerate(subjects)
+        ranks = torch.cat(
+            [
+                (-quality(network.picker, stack, word, stack)).argsort(stable=True).argsort() / len(stack)
+                for word, stack in enumerate(material.training.by_word())
+            ]
+        )
+        self._grades = (GRADES * ranks).long()
+        shown = torch.cat([torch.arange(len(ranks), device=device), (ranks < BEST_TWICE).nonzero()[:, 0]])
+        counts, order = (material.training.stack[..., 2] != Pen.ENDED).sum(1)[shown].sort(stable=True)
+        split = round(SHORT * len(shown))
+        self._buckets = [
+            (shown[order[:split]], int(counts[split]) + 1, SHORT),
+            (shown[order[split:]], int(counts[-1]) + 1, 1 - SHORT),
         ]
 
     def step(self, step: int) -> dict[str, float]:
-        rng = np.random.default_rng([self._seed, step])
+        rng = stacks.step_rng(self._seed, step, self._device)
         return {"loss": self._descent.optimise(lambda: self._batch_loss(rng), step)}
-
-    def _batch_loss(self, rng: np.random.Generator) -> Tensor:
-        # Two lengths in each step, since a step on one length alone would tilt the network towards ending there.
-        losses = []
-        for length in rng.choice(self._lengths, 2, p=self._shares):
-            low, high = np.searchsorted(self._lengths, [0.85 * length, 1.15 * length + 1])
-            chosen = [self._examples[index] for index in rng.integers(low, high, BATCH_POINTS // 2 // length + 1)]
-            losses.append(self._loss(self._network, [(word, distorted(lines, 0.05, rng)) for word, lines in chosen]))
-        return torch.stack(losses).mean()
 
     @torch.no_grad()
     def validate(self) -> dict[str, float]:
-        return {"validation_loss": round(self._loss(self.product, self._held_out).item(), 4)}
+        """It does not rank models: the likeliest on odd held-out drawings is not the one that draws best."""
+        held_out = self._material.held_out
+        losses = [
+            self._nll(self.product, stack, words, 0)
+            for stack, words in zip(held_out.stack.split(512), held_out.words.split(512), strict=True)
+        ]
+        total, count = torch.stack(losses).sum(0)
+        return {"held_out_loss": round((total / count).item(), 4)}
 
-    def _clearest(self, word: int, subject: Subject) -> list[Example]:
-        clarity = recognise(self._network.picker, subject.training)[:, word]
-        best = np.argsort(-clarity)[: round(CLEAREST * len(clarity))]
-        return [(word, within_points(subject.training[index], self._network.points)) for index in best]
+    def _batch_loss(self, rng: torch.Generator) -> Tensor:
+        training, losses = self._material.training, []
+        for members, length, share in self._buckets:
+            chosen = members[stacks.any_of(len(members), max(round(share * self._batch), 1), rng)]
+            stack = training.stack[chosen, :length]
+            is_mirrored, is_shuffled = (uniform((len(chosen),), rng) < odds for odds in (MIRRORED, SHUFFLED))
+            stack = torch.where(is_shuffled[:, None, None], stacks.shuffled(stack, rng), stack)
+            stack = stacks.with_points(stack, stacks.mirrored(stacks.distorted(stack[..., :2], 0.06, rng), is_mirrored))
+            styles = torch.stack([self._grades[chosen], is_mirrored + 2 * is_shuffled], 1)
+            losses.append(self._nll(self._network, stack, training.words[chosen], styles))
+        total, count = torch.stack(losses).sum(0)
+        mean: Tensor = total / count
+        return mean
 
-    def _loss(self, network: nn.Module, examples: list[Example]) -> Tensor:
-        counts = np.array([len(lines.points) for _, lines in examples])
-        rows = np.full((len(examples), counts.max() + 1, 3), Pen.ENDED)
-        for row, (_, lines) in zip(rows, examples, strict=True):
-            row[: len(lines.points)] = np.column_stack(
-                [np.rint((normalised(lines).points + 0.5) * (GRID - 1)), pen_states(lines)]
-            )
-        words = torch.tensor([word for word, _ in examples], device=self._device)
-        counted = torch.from_numpy(np.arange(rows.shape[1]) <= counts[:, None]).to(self._device)
-        nll: Tensor = network(torch.from_numpy(rows).to(self._device), words)
-        return nll[counted].mean()
+    def _nll(self, network: nn.Module, stack: Tensor, words: Tensor, styles: Tensor | int) -> Tensor:
+        """Its sum over the rows up to each drawing's end, and their number."""
+        cells = ((stack[..., :2] + 0.5) * (self._network.grid - 1)).round().clamp(0, self._network.grid - 1)
+        with mixed_precision(self._device):
+            nll = network(stacks.with_points(stack, cells).long(), words, styles)
+        counted = ((stack[..., 2] == Pen.ENDED).cumsum(1) <= 1).float()
+        return torch.stack([(nll * counted).sum(), counted.sum()])

@@ -11,10 +11,9 @@ from sketchdesk.errors import SketchDeskError
 from sketchdesk.models.recogniser import Recogniser
 from sketchdesk.models.registry import find_model
 from sketchdesk.models.weights import load_network
-from sketchdesk.translation.normal import begun, share_kept
+from sketchdesk.translation.normal import Frame, begun, share_kept
 from sketchdesk.translation.recognition import recognise
 from sketchdesk.translation.translator import Translation, Translator
-from sketchdesk.translation.words import find_word
 from sketchdesk_training.corpus import read_subject, subject_files
 from sketchdesk_training.loop.events import Watcher
 
@@ -44,12 +43,13 @@ def evaluate_translation(
     pairs: Sequence[tuple[str, str]],
     judge_name: str,
     stages: Sequence[str],
+    single_pass: bool,
     watcher: Watcher,
 ) -> list[Direction]:
     files, judge = subject_files(folder), load_network(find_model(judge_name, "recognise"), Recogniser)
     held_out = {}
     for word in {word for pair in pairs for word in pair}:
-        find_word(word, translator.proposer.words)
+        translator.library.find(word)
         if word not in files or word not in judge.words:
             raise SketchDeskError(
                 f"{folder}: has no file for {word}"
@@ -62,12 +62,20 @@ def evaluate_translation(
         log_probabilities = recognise(judge, drawings)
         return np.asarray((log_probabilities > log_probabilities[:, judge.words.index(word), None]).sum(1))
 
+    def translated(lines: Polylines, word: str) -> Translation:
+        if not single_pass:
+            return translator.translate(lines, word)[0]
+        frame = Frame.around(lines)
+        return Translation(
+            word, lines, np.zeros((0, 3)), frame.leave(translator.library.single_pass(frame.enter(lines), word))
+        )
+
     directions = []
     for source, target, stage in watcher.each(
         "Translating", [(*way, stage) for stage in stages for pair in pairs for way in (pair, pair[::-1])]
     ):
         drawn = [begun(lines, STAGES[stage]) for lines in held_out[source]]
-        results = [translator.translate(lines, target)[0] for lines in drawn]
+        results = [translated(lines, target) for lines in drawn]
         made = [result.lines for result in results]
         rank = ranks(made, target)
         ratio = np.mean(rank < 3) / max(float(np.mean(ranks(held_out[target], target) < 3)), 1e-9)

@@ -15,6 +15,7 @@ from sketchdesk.cleanup.result import CleanPipeline
 from sketchdesk.cleanup.rough import THINNEST, Rough
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.errors import CancelToken, SketchDeskError
+from sketchdesk.formats.line_art import traced
 from sketchdesk.formats.names import is_picture
 from sketchdesk.formats.scan import images_in, read_scan, scan_of_array
 from sketchdesk.models.card import read_card
@@ -24,7 +25,6 @@ from sketchdesk_training.folders import files_in
 from sketchdesk_training.guided import pictures
 from sketchdesk_training.synthesis.art import art_of
 from sketchdesk_training.synthesis.layout import as_drawn
-from sketchdesk_training.synthesis.library import traced
 from sketchdesk_training.synthesis.sketch import sketch
 from sketchdesk_training.synthesis.style import Style
 

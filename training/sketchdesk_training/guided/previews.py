@@ -6,8 +6,9 @@ from pathlib import Path
 from PIL import Image
 
 from sketchdesk.errors import SketchDeskError
+from sketchdesk.translation.examples import drawings_in, is_drawing
 from sketchdesk.translation.translator import load_translator
-from sketchdesk_training.corpus import drawings_in, is_drawing, word_of
+from sketchdesk_training.corpus import word_of
 from sketchdesk_training.folders import files_in
 from sketchdesk_training.guided import pictures
 from sketchdesk_training.guided.plan import Plan

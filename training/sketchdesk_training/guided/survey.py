@@ -10,9 +10,10 @@ from PIL import Image
 from sketchdesk.drawing.hand import Hand
 from sketchdesk.errors import CancelToken, SketchDeskError
 from sketchdesk.formats.scan import read_scan
+from sketchdesk.translation.examples import drawings_in, is_drawing
 from sketchdesk_training.cleanup.material import Folders, first_ink, measured_hand
 from sketchdesk_training.cleanup.pairing import matched_by_name
-from sketchdesk_training.corpus import HELD_OUT_EVERY, drawings_in, is_drawing, two_words
+from sketchdesk_training.corpus import HELD_OUT_EVERY, two_words
 from sketchdesk_training.folders import usable_files
 from sketchdesk_training.guided import pictures
 from sketchdesk_training.guided.plan import Plan

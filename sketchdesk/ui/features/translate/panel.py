@@ -1,181 +1,222 @@
 """The Translate panel."""
 
-from functools import partial
+from functools import cached_property, partial
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QHideEvent, QIcon, QPainter, QPixmap, QShowEvent
-from PySide6.QtWidgets import QComboBox, QCompleter, QMenu, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QSpinBox, QVBoxLayout, QWidget
 
-from sketchdesk.drawing.playback import Playback
 from sketchdesk.editor.editor import Editor
 from sketchdesk.errors import SketchDeskError
-from sketchdesk.formats.animation import write_animation
-from sketchdesk.models.registry import current_name, models_for
-from sketchdesk.translation.words import VARIATIONS, find_word, words_of
+from sketchdesk.formats.animation import SIDE, write_animation
+from sketchdesk.models.registry import current_name
+from sketchdesk.translation.words import Entry, find_entry, vocabulary
 from sketchdesk.ui.canvas.canvas import Canvas
-from sketchdesk.ui.features.translate.player import Player, Tracing, frame_within
+from sketchdesk.ui.features.translate.player import Player
+from sketchdesk.ui.features.translate.teaching import TeachDialog
+from sketchdesk.ui.features.translate.variations import LargeView, Variations
+from sketchdesk.ui.features.translate.word_list import WordBox, WordPictures
+from sketchdesk.ui.widgets import dialogs
 from sketchdesk.ui.widgets.controls import Choice, Slider, button, note, row, small_button, tick_box
 from sketchdesk.ui.widgets.images import qt_transform
-from sketchdesk.ui.widgets.theme import ACCENT
+from sketchdesk.ui.widgets.theme import icon
 
-THUMBNAIL = 44
+THUMBNAIL = 66  # pixels: four fill the panel's width
+SUGGESTIONS = 3
+FORMATS = {"gif": "GIF", "svg": "Animated SVG"}
+SMALLEST_EXPORT, LARGEST_EXPORT = 64, 1440
 
 
 class TranslatePanel(QWidget):
     def __init__(self, editor: Editor, canvas: Canvas) -> None:
         super().__init__()
         self._translating = translating = editor.translating
-        self._session, self._saving, self._canvas = editor.session, editor.saving, canvas
-        self._words: list[str] = []
-        self.word = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=20)
-        search, completer = self.word.lineEdit(), self.word.completer()
-        assert search and completer
-        search.setPlaceholderText("Redraw it as…")
-        completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        self._editor, self._session, self._canvas = editor, editor.session, canvas
+        self._suggested: list[Entry] = []
+        self._exported = "gif", SIDE, True
+        self.word, self.player, self.variations = WordBox(), Player(translating), Variations(translating, THUMBNAIL)
+        self.browse, self.teach = small_button("Choose from pictures"), small_button("Teach a word")
+        self.enlarge = small_button("Large view")
+        self.guess = note(wrap=False)
+        self.suggestions = [small_button("Redraw it as this") for _ in range(SUGGESTIONS)]
         self.live = tick_box("Live", "Translate after each stroke", translating.is_live)
-        self.guess, self.player, self.model = note(wrap=False), Player(), Choice({})
-        self.model.setToolTip("The model")
+        self.keep_all = tick_box("Keep all my strokes", "Only add to the drawing")
         self.freedom = Slider("From keeping as much of your drawing as it can, to drawing the word its own way")
         self.freedom.value = translating.freedom
-        self.variations = [small_button("Another variation", checkable=True) for _ in range(VARIATIONS)]
         self.more = small_button("Make other variations", "More")
-        self.translate = button("Translate", self._word_chosen)
-        self.apply = button("Apply", translating.apply, primary=True)
+        self.translate = button("Translate", lambda: self._word_entered(self.word.text()))
+        self.export, self.apply = button("Export…", self._export), button("Apply", translating.apply, primary=True)
         self.apply.setToolTip("Put the result on a layer of its own")
-        self.export = QPushButton("Export")
-        exports = QMenu(self)
-        for suffix, name in (("gif", "GIF"), ("svg", "Animated SVG")):
-            exports.addAction(f"{name}…", partial(self._export, suffix, name))
-        self.export.setMenu(exports)
 
         layout = QVBoxLayout(self)
-        layout.setSpacing(5)
-        target = row(self.word, self.live)
-        target.layout().setStretch(0, 1)  # type: ignore[union-attr]
-        for widget in (target, self.guess, self.player, row(*self.variations, self.more)):
+        layout.setSpacing(3)
+        layout.setContentsMargins(6, 6, 6, 6)
+        guesses = row(self.guess, *self.suggestions, None)
+        guesses.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
+        )  # long words must not widen the panel
+        guesses.setFixedHeight(self.more.sizeHint().height())
+        for widget in (
+            row(self.word, self.browse, self.teach, self.enlarge),
+            guesses,
+            self.player,
+            self.variations,
+            row(note("Faithful", False), self.freedom.bar, note("Free", False), self.more),
+            row(self.keep_all, None, self.live),
+            row(self.translate, self.export, self.apply),
+        ):
             layout.addWidget(widget, widget is self.player)
-        layout.addWidget(row(note("Faithful", False), self.freedom.bar, note("Free", False), self.model))
-        layout.addWidget(row(self.translate, self.export, self.apply))
 
-        self.word.activated.connect(self._word_chosen)
-        search.returnPressed.connect(self._word_chosen)
-        self.model.currentIndexChanged.connect(self._model_chosen)
-        self.live.toggled.connect(self._set_live)
-        self.freedom.moved.connect(self._set_freedom)
+        self.word.entered.connect(self._word_entered)
+        self.browse.clicked.connect(self._browse)
+        self.teach.clicked.connect(lambda: self.teaching.begin())
+        self.enlarge.clicked.connect(self._enlarge)
+        for index, suggestion in enumerate(self.suggestions):
+            suggestion.clicked.connect(lambda _, index=index: self._choose(self._suggested[index + 1]))
+        self.live.toggled.connect(partial(self._set, "is_live"))
+        self.keep_all.toggled.connect(partial(self._set, "keeps_all"))
+        self.freedom.moved.connect(partial(self._set, "freedom"))
         self.more.clicked.connect(lambda: translating.shuffle())
-        for index, variation in enumerate(self.variations):
-            variation.setAutoExclusive(True)
-            variation.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
-            variation.clicked.connect(lambda _, index=index: translating.choose(index))
-        translating.shown.connect(self._show)
-        translating.guessed.connect(
-            lambda words: self.guess.setText(f"Looks like: {', '.join(words)}" if words else "")
-        )
+        translating.shown.connect(lambda _: self._refresh())
+        translating.applied.connect(self._refresh)
+        translating.guessed.connect(self._suggest)
         self.player.moved.connect(self._repaint_overlay)
         canvas.overlays.append(self._paint_overlay)
         self._overlaid = QRectF()
-        self._show(0)
+        self._suggest([])
+        self._refresh()
+        self.paint_icons()
 
-    def list_models(self) -> None:
-        names = models_for("translate")
-        if names != [self.model.itemData(index) for index in range(self.model.count())]:  # a word may be half typed
-            self.model.offer({name: name for name in names})
-            self.model.value = current_name(self._translating.model)
-            self._list_words()
+    @cached_property
+    def pictures(self) -> WordPictures:
+        dialog = WordPictures(self, self._translating)
+        dialog.chosen.connect(self._choose)
+        dialog.teaching_wanted.connect(self.teach.click)
+        return dialog
+
+    @cached_property
+    def teaching(self) -> TeachDialog:
+        dialog = TeachDialog(self, self._editor)
+        dialog.changed.connect(self._taught)
+        return dialog
+
+    @cached_property
+    def large_view(self) -> LargeView:
+        return LargeView(self, self._translating)
+
+    def paint_icons(self) -> None:
+        for control, name in (
+            (self.browse, "view-grid-outline"),
+            (self.teach, "school-outline"),
+            (self.enlarge, "arrow-expand"),
+        ):
+            control.setIcon(icon(name))
+        for player in self.findChildren(Player):
+            player.paint_icons()
+
+    def list_words(self) -> None:
+        """A word whose model was renamed stays chosen, and one that no model draws any more does not."""
+        self.word.entries, translating = vocabulary(), self._translating
+        entry = Entry(translating.word, current_name(translating.model))
+        if translating.word and entry not in self.word.entries:
+            translating.choose_word(Entry(""))
+        elif entry != translating.entry:
+            translating.choose_word(entry)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.list_models()
+        self.list_words()
         self._translating.watch(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._translating.watch(False)
         self._canvas.update()
 
-    def _list_words(self) -> None:
-        translating = self._translating
-        translating.model = self.model.value
-        try:
-            self._words = sorted(words_of(translating.model), key=str.casefold)
-        except SketchDeskError as error:
-            self._words = []
-            self._session.warn(str(error))
-        if translating.word not in self._words:
-            translating.word = self._words[-1] if len(self._words) == 2 else ""
-        with QSignalBlocker(self.word):
-            self.word.clear()
-            self.word.addItems(self._words)
-            self.word.setCurrentIndex(self.word.findText(translating.word))
+    def _browse(self) -> None:
+        self.list_words()
+        self.pictures.offer(self.word.entries, self._suggested)
 
-    def _model_chosen(self) -> None:
-        self._list_words()
-        self._translating.translate()
+    def _enlarge(self) -> None:
+        self.large_view.show()
+        self.large_view.raise_()
 
-    def _word_chosen(self) -> None:
-        if not self.word.currentText().strip():
-            self.word.setFocus()
-            self.word.showPopup()
+    def _taught(self, word: str) -> None:
+        self.list_words()
+        self._choose(Entry(word) if word else self._translating.entry)
+
+    def _word_entered(self, text: str) -> None:
+        if not text.strip():
+            self.word.show_word(self._translating.entry, even_while_typing=True)
+            self._browse()
             return
+        self.list_words()
         try:
-            self._translating.word = find_word(self.word.currentText(), self._words)
+            self._choose(find_entry(text, self.word.entries))
         except SketchDeskError as error:
-            self._session.warn(
-                str(error).capitalize().replace("`sketchdesk models --words` lists", "the list shows"), "word"
-            )
-            return
+            self.word.show_word(self._translating.entry, even_while_typing=True)
+            advice = str(error).replace("`sketchdesk models --words` lists", "the pictures show")
+            self._session.warn(f"{advice[0].upper()}{advice[1:]}, or teach it the word.", "word")
+
+    def _choose(self, entry: Entry) -> None:
         self._session.notices.withdraw("word")
-        self.word.setCurrentText(self._translating.word)
+        self.word.show_word(entry, even_while_typing=True)
         self._canvas.setFocus()
-        self._translating.translate()
+        self._translating.choose_word(entry)
 
-    def _set_live(self, is_live: bool) -> None:
-        self._translating.is_live = is_live
-        if is_live:
+    def _set(self, name: str, value: object) -> None:
+        setattr(self._translating, name, value)
+        if name != "is_live" or value:
             self._translating.translate()
 
-    def _set_freedom(self, freedom: float) -> None:
-        self._translating.freedom = freedom
-        self._translating.translate()
+    def _suggest(self, words: list[str]) -> None:
+        self._suggested = [entry for word in words if (entry := Entry(word)) in self.word.entries]
+        self.guess.setText(f"{words[0][0].upper()}{words[0][1:]}? Try" if words else "")
+        others = self._suggested[1:]
+        for index, suggestion in enumerate(self.suggestions):
+            text = "".join(entry.word for entry in self._suggested[: index + 2])
+            has_room = self.fontMetrics().horizontalAdvance(text) + 22 * index + 70 < self.width()
+            suggestion.setVisible(index < len(others) and has_room)
+            suggestion.setText(others[index].word if index < len(others) else "")
 
-    def _show(self, start: float) -> None:
-        preview, chosen = self._translating.preview, self._translating.chosen
-        playbacks = preview.playbacks if preview else []
-        self.player.show_playback(playbacks[chosen] if playbacks else None, start)
-        for index, variation in enumerate(self.variations):
-            variation.setEnabled(index < len(playbacks))
-            variation.setIcon(self._thumbnail(playbacks[index]) if index < len(playbacks) else QIcon())
-        self.variations[chosen].setChecked(True)
-        for control in (self.more, self.apply, self.export):
-            control.setEnabled(preview is not None)
-
-    def _thumbnail(self, playback: Playback) -> QIcon:
-        pixmap = QPixmap(2 * THUMBNAIL, 2 * THUMBNAIL)
-        pixmap.fill(Qt.GlobalColor.white)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            frame_within(painter, playback, QRectF(pixmap.rect()))
-            Tracing(playback.result).paint(painter, 1, QColor("black"), 2)
-        return QIcon(pixmap)
+    def _refresh(self) -> None:
+        translating = self._translating
+        self.word.show_word(translating.entry)
+        self.export.setEnabled(translating.preview is not None)
+        for control in (self.more, self.apply):
+            control.setEnabled(translating.preview is not None and not translating.is_applied)
+        self._repaint_overlay()
 
     def _repaint_overlay(self) -> None:
         left, top, right, bottom = self.player.playback.box if self.player.playback else (0, 0, 0, 0)
         before, self._overlaid = self._overlaid, QRectF(left, top, right - left, bottom - top)
-        self._canvas.update(
-            qt_transform(self._canvas.view.matrix)
-            .mapRect(before | self._overlaid)
-            .adjusted(-4, -4, 4, 4)
-            .toAlignedRect()
-        )
+        on_screen = qt_transform(self._canvas.view.matrix).mapRect(before | self._overlaid)
+        self._canvas.update(on_screen.adjusted(-4, -4, 4, 4).toAlignedRect())
 
     def _paint_overlay(self, painter: QPainter) -> None:
-        if self.isVisible() and self.player.tracings:
-            colour = QColor(ACCENT)
-            colour.setAlpha(130)
-            self.player.tracings[1].paint(painter, self.player.now, colour, 4)
+        if self.isVisible() and self.player.tracing and not self._translating.is_applied:
+            painter.setOpacity(0.55)
+            self.player.tracing.paint(painter, self.player.now, 3, only_new=True)
 
-    def _export(self, suffix: str, name: str) -> None:
-        if playback := self.player.playback:
-            speed = float(self.player.speed.value)
-            self._saving.export_with(
-                "Export the Playback", suffix, name, lambda path, _: write_animation(path, playback, speed)
+    def _export(self) -> None:
+        if not (playback := self.player.playback):
+            return
+        dialog, form = dialogs.form_dialog(self, "Export the Playback")
+        kind, size = (
+            Choice(FORMATS),
+            QSpinBox(minimum=SMALLEST_EXPORT, maximum=LARGEST_EXPORT, singleStep=60, suffix=" px"),
+        )
+        source = tick_box("With my drawing", "Without it, the result is drawn on a blank page", self._exported[2])
+        kind.value = self._exported[0]
+        size.setValue(self._exported[1])
+        form.addRow("Format", kind)
+        form.addRow("Height", size)
+        form.addRow(source)
+        if dialogs.accepted(dialog, form, "Export…"):
+            self._exported = suffix, side, with_source = kind.value, size.value(), source.isChecked()
+            write = partial(
+                write_animation,
+                playback=playback,
+                speed=float(self.player.speed.value),
+                side=side,
+                with_source=with_source,
             )
+            self._editor.saving.export_with("Export the Playback", suffix, FORMATS[suffix], lambda path, _: write(path))

@@ -1,64 +1,38 @@
-"""Plays a source and its translation side by side."""
+"""Shows a source, and beside it plays how it turns into its translation."""
 
 import time
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
-from sketchdesk.drawing.playback import Playback, stroke_times
-from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.playback import Playback
+from sketchdesk.drawing.shapes import line_strings
+from sketchdesk.editor.translating import Translating
+from sketchdesk.ui.features.translate.painting import Tracing, framing, paint_lines, polygons
 from sketchdesk.ui.widgets.controls import Choice, row, small_button
-from sketchdesk.ui.widgets.images import qt_polygon
 from sketchdesk.ui.widgets.theme import icon
 
+SOURCE, PINNED = (110, 110, 110, 255), (230, 110, 20, 255)
+TIP = "Click a stroke on the left to pin it, so that it stays.\nOn the right, your strokes are black and new ones blue."
+PIN_REACH = 10  # pixels
 TICK = 33  # milliseconds
 TICKS = 1000  # on the scrubber
 REST = 0.6  # of the playing time, between loops
 
 
-class Tracing:
-    """Lines that are ready to be painted as far as any time."""
-
-    def __init__(self, lines: Polylines) -> None:
-        self._lines, self._times = lines, stroke_times(lines)
-        self._polygons = [
-            qt_polygon(points if len(points) > 1 else np.linspace(points[0], points[0] + 1e-3, 2))
-            for points in lines.split()
-        ]
-
-    def paint(self, painter: QPainter, now: float, colour: QColor, width: float) -> None:
-        pen = QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
-        pen.setCosmetic(True)
-        painter.setPen(pen)
-        whole = int(np.searchsorted(self._times[1:], now + 1e-9))
-        for polygon in self._polygons[:whole]:
-            painter.drawPolyline(polygon)
-        if whole < len(self._polygons) and now > self._times[whole]:
-            share = (now - self._times[whole]) / (self._times[whole + 1] - self._times[whole])
-            painter.drawPolyline(qt_polygon(self._lines.cut(np.array([[whole, 0, share]])).points))
-
-
-def frame_within(painter: QPainter, playback: Playback, area: QRectF) -> None:
-    left, top, right, bottom = playback.box
-    zoom = min(area.width() / (right - left), area.height() / (bottom - top))
-    painter.resetTransform()
-    painter.translate(area.center())
-    painter.scale(zoom, zoom)
-    painter.translate(-(left + right) / 2, -(top + bottom) / 2)
-
-
 class Player(QWidget):
     moved = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, translating: Translating) -> None:
         super().__init__()
-        self.playback: Playback | None = None
-        self.tracings: list[Tracing] = []
+        self._translating = translating
+        self.tracing: Tracing | None = None
         self.now = 0.0
         self._timer, self._ticked = QTimer(self, interval=TICK), 0.0
-        self.stage = _Stage(self)
+        self.stage = _Stage(self, translating)
         self.back, self.play, self.ahead = (
             small_button(tip) for tip in ("One stroke back", "Play or pause", "One stroke on")
         )
@@ -81,18 +55,28 @@ class Player(QWidget):
         self.back.clicked.connect(lambda: self._step(-1))
         self.ahead.clicked.connect(lambda: self._step(1))
         self.scrubber.valueChanged.connect(lambda ticks: self._pause_at(ticks / TICKS))
-        self.show_playback(None, 0)
+        translating.shown.connect(self._show)
+        self._show(0)
+
+    @property
+    def playback(self) -> Playback | None:
+        return self.tracing.playback if self.tracing else None
 
     @property
     def is_playing(self) -> bool:
         return self._timer.isActive()
 
-    def show_playback(self, playback: Playback | None, start: float) -> None:
-        self.playback = playback
-        self.tracings = [Tracing(playback.source), Tracing(playback.result)] if playback else []
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pause_at(1)
+
+    def _show(self, start: float) -> None:
+        preview = self._translating.preview
+        playback = preview.playbacks[self._translating.chosen] if preview else None
+        self.tracing = Tracing(playback) if playback else None
+        self.stage.show_pins()
         self._controls.setEnabled(playback is not None)
-        self._go_to(start)
-        self._run(playback is not None)
+        self._go_to(start if self.isVisible() else 1)
+        self._run(playback is not None and self.now < 1)
 
     def paint_icons(self) -> None:
         names = ("skip-previous", "pause" if self.is_playing else "play", "skip-next", "repeat")
@@ -132,23 +116,44 @@ class Player(QWidget):
 
 
 class _Stage(QWidget):
-    def __init__(self, player: Player) -> None:
-        super().__init__()
-        self._player = player
-        self.setMinimumHeight(120)
+    def __init__(self, player: Player, translating: Translating) -> None:
+        super().__init__(toolTip=TIP)
+        self._player, self._translating = player, translating
+        self.setMinimumHeight(100)
+        self.show_pins()
+
+    def half(self, index: int) -> QRectF:
+        return QRectF(index * (self.width() + 4) / 2, 0, (self.width() - 4) / 2, self.height())
+
+    def show_pins(self) -> None:
+        self._pinned = []
+        if preview := self._translating.preview:
+            is_pinned = np.array([mark in self._translating.pinned for mark in preview.marks])
+            self._pinned = polygons(preview.playbacks[0].source.select(is_pinned))
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (playback := self._player.playback) and self.half(0).contains(event.position()):
+            view = framing(playback.box, self.half(0))
+            place = view.inverted()[0].map(event.position())
+            gaps = view.m11() * shapely.distance(line_strings(playback.source), shapely.Point(place.x(), place.y()))
+            if gaps.min() < PIN_REACH:
+                self._translating.toggle_pin(int(gaps.argmin()))
+                self.show_pins()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            halves = [
-                QRectF(half * (self.width() + 4) / 2, 0, (self.width() - 4) / 2, self.height()) for half in (0, 1)
-            ]
-            for half, hint in zip(halves, ("Draw on\nthe page", "See it\nredrawn here"), strict=True):
-                painter.fillRect(half, Qt.GlobalColor.white)
-                if not self._player.playback:
+            tracing, width = self._player.tracing, 1.2 + self.width() / 600
+            hints = "Draw on\nthe page", "See it\nredrawn here" if self._translating.word else "Choose\na word"
+            for index, hint in enumerate(hints):
+                painter.fillRect(self.half(index), Qt.GlobalColor.white)
+                if not tracing:
                     painter.setPen(QColor("#8a8e96"))
-                    painter.drawText(half, Qt.AlignmentFlag.AlignCenter, hint)
-            if playback := self._player.playback:
-                for half, tracing, colour in zip(halves, self._player.tracings, ("#828282", "#000000"), strict=True):
-                    frame_within(painter, playback, half)
-                    tracing.paint(painter, self._player.now, QColor(colour), 1.6)
+                    painter.drawText(self.half(index), Qt.AlignmentFlag.AlignCenter, hint)
+            if tracing:
+                painter.setTransform(framing(tracing.playback.box, self.half(0)))
+                paint_lines(painter, tracing.source, SOURCE, width)
+                paint_lines(painter, self._pinned, PINNED, 1.5 * width)
+                painter.setTransform(framing(tracing.playback.box, self.half(1)))
+                tracing.paint(painter, self._player.now, width)

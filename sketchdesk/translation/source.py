@@ -1,0 +1,97 @@
+"""What a translation needs to know of the artist's drawing. Lengths are shares of its size."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.shapes import line_strings
+from sketchdesk.translation.normal import Frame, boxes, gaps, sizes
+
+STEP = 0.015
+MOST_POINTS = 900
+DOT_SIZE = 100  # of the drawing that a single dot becomes, in its own units
+MOST_STROKES, MOST_INK = 48, 16  # a drawing with more is reduced to its main shapes
+CORNER, CORNER_REACH = np.radians(50), 3  # a sharper turn, between the points this many steps either side
+SHORTEST_PIECE = 7  # steps
+SMALL = 0.25  # a stroke under this size is never cut, and keeps its shape
+STRAY, STRAY_GAP = 0.04, 0.15  # a stroke under this size, and this far outside all larger ones, is a slip of the pen
+
+
+@dataclass(frozen=True)
+class Source:
+    frame: Frame
+    strokes: Array  # the index, in the whole drawing, of each of `lines`
+    lines: Polylines  # those that count, in the frame, at even steps
+    piece: Array  # for each point. Strokes are parted into pieces at their corners
+    is_detail: Array  # for each line: whether it floats inside another, as an eye does
+    is_pinned: Array
+    is_reduced: bool
+
+    @staticmethod
+    def of(drawing: Polylines, is_pinned: Array) -> "Source":
+        counts = ~_strays(drawing) | is_pinned
+        frame = Frame.around(drawing.select(counts))
+        if not np.ptp(drawing.select(counts).points, axis=0).any():
+            frame = replace(frame, size=DOT_SIZE)
+        main = _main(frame.enter(drawing), counts)
+        lines = dense(frame.enter(drawing.select(main)))
+        is_reduced = main.sum() < counts.sum()
+        return Source(frame, np.flatnonzero(main), lines, _pieces(lines), floating(lines), is_pinned[main], is_reduced)
+
+    @property
+    def weights(self) -> Array:
+        """Of each point, summing to 1. A detail says more than its length."""
+        weights = np.where(self.is_detail, np.maximum(1, 8 / self.lines.counts), 1)[self.lines.owner]
+        return np.asarray(weights / weights.sum())
+
+
+def dense(lines: Polylines) -> Polylines:
+    return lines.resampled(max(STEP, lines.lengths.sum() / MOST_POINTS))
+
+
+def floating(lines: Polylines) -> Array:
+    """Which lines lie well inside the drawing's outline, and touch none that do not."""
+    is_inner = (lines.means(depths(lines.points, lines.points) > 2 * STEP) > 0.9) & (sizes(lines) < 0.8 * sizes(lines).max())
+    if is_inner.any():
+        inner, outer = lines.select(is_inner), lines.select(~is_inner)
+        is_inner[is_inner] = np.minimum.reduceat(gaps(inner.points, outer.points).min(1), inner.first) > 1.2 * STEP
+    return np.asarray(is_inner)
+
+
+def depths(points: Array, around: Array) -> Array:
+    """How far each of `points` lies inside the convex hull of `around`. It is negative outside."""
+    hull = as_complex(cv2.convexHull(around.astype(np.float32))[:, 0])
+    inward = 1j * unit(np.roll(hull, -1) - hull)
+    return np.asarray((points @ as_columns(inward).T - (hull * inward.conj()).real).min(1))
+
+
+def _strays(drawing: Polylines) -> Array:
+    size, box = sizes(drawing), boxes(drawing)
+    is_tiny = size < STRAY * size.max()
+    low, high = box[~is_tiny, 0].min(0), box[~is_tiny, 1].max(0)
+    gap = np.maximum(low - box[:, 1], box[:, 0] - high).max(1)
+    return np.asarray(is_tiny & (gap > STRAY_GAP * (high - low).max()))
+
+
+def _main(lines: Polylines, counts: Array) -> Array:
+    """As many strokes as are allowed, taking first those that are large, and near the outline."""
+    if counts.sum() <= MOST_STROKES and lines.lengths[counts].sum() <= MOST_INK:
+        return counts
+    depth = lines.means(depths(lines.points, lines.select(counts).points)).clip(0)
+    order = np.argsort(-sizes(lines) * counts / (depth + 0.08), kind="stable")[: min(MOST_STROKES, counts.sum())]
+    fitting = max(np.searchsorted(lines.lengths[order].cumsum(), MOST_INK / 2), 1)
+    return np.isin(np.arange(len(lines)), order[:fitting])
+
+
+def _pieces(lines: Polylines) -> Array:
+    turns, place = lines.turns(CORNER_REACH), np.arange(len(lines.points))
+    room = np.minimum(place - lines.first[lines.owner], lines.last[lines.owner] - place)
+    opens = np.zeros(len(place), bool)
+    opens[lines.first] = True
+    corners = np.flatnonzero((turns > CORNER) & (room >= SHORTEST_PIECE) & (sizes(lines) > SMALL)[lines.owner])
+    for corner in corners[np.argsort(-turns[corners], kind="stable")]:
+        opens[corner] = not opens[corner - SHORTEST_PIECE + 1 : corner + SHORTEST_PIECE].any()
+    return np.asarray(opens.cumsum() - 1)

@@ -1,0 +1,67 @@
+"""From a generator's shortlisted drawings to a sketchbook: tidy, unlike each other, and no copies."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.stroke5 import from_states
+from sketchdesk.models.card import ModelCard
+from sketchdesk.models.recogniser import Recogniser
+from sketchdesk.models.sketchbook import Sketchbook
+from sketchdesk.models.weights import save_model
+from sketchdesk.translation.normal import normalised, picture
+from sketchdesk.translation.proposers import Page
+from sketchdesk.translation.tidying import tidied
+from sketchdesk_training.cache import Arrays
+from sketchdesk_training.loop import ranks
+from sketchdesk_training.loop.job import Job
+from sketchdesk_training.loop.workers import ahead
+
+KEPT = 0.4  # of the shortlist. More suits more sources, and makes a larger file
+COPY = 0.5  # a drawing is a copy if its novelty is under this share of that of people's held-out drawings
+VARIETY = 3  # quality that a drawing loses for being just like one that is already in
+
+
+def write_sketchbook(drawn: Arrays, picker: Recogniser, card: ModelCard, job: Job) -> Path:
+    """`drawn` is a `shortlist`, and `card` is its generator's."""
+    if not ranks.is_leader():
+        return job.model
+    words, novelty = picker.words, drawn["novelty"] / drawn["people"][:, None].clip(1e-6)
+    is_own = novelty >= np.minimum(COPY, novelty.max(1, keepdims=True))
+    results = ahead(
+        _page,
+        [(rows[own], quality[own]) for rows, quality, own in zip(drawn["rows"], drawn["quality"], is_own, strict=True)],
+        job.workers,
+    )
+    pages = {word: next(results) for word in job.watcher.each("Tidying", words)}
+    sizes = {key: value for key, value in card.architecture.items() if key not in ("name", "words", "picker")}
+    book = Sketchbook.of(pages, card.architecture["picker"])
+    book.picker = picker
+    architecture = {"name": "sketchbook", "words": words, "picker": card.architecture["picker"], "counts": book.counts}
+    scores = {
+        "copies_left_out": round(float(np.mean(~is_own)), 4),
+        "novelty": round(float(np.median(novelty[is_own])), 2),
+    }
+    training = card.training | {"generator": sizes}
+    save_model(
+        job.model, book, replace(card, architecture=architecture, training=training, scores=card.scores | scores)
+    )
+    return job.model
+
+
+def _page(shortlisted: tuple[Array, Array]) -> Page:
+    rows, quality = shortlisted
+    drawings = [normalised(from_states(row[:, :2].astype(float), row[:, 2])) for row in rows]
+    looks = np.array([cv2.GaussianBlur(picture(lines, 32).astype(np.float32), (0, 0), 1).ravel() for lines in drawings])
+    looks = looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-6)
+    sameness, repeated, chosen = ((looks @ looks.T - 0.7) / 0.3).clip(0), np.zeros(len(rows)), []
+    for _ in range(max(round(KEPT * len(rows)), 1)):
+        chosen.append(best := int(np.argmax(quality - VARIETY * repeated)))
+        repeated = np.maximum(repeated, sameness[best])
+        repeated[best] = np.inf
+    tidy: list[Polylines] = [normalised(tidied(drawings[index])) for index in chosen]
+    return tidy, quality[chosen] - quality.max()
