@@ -23,14 +23,28 @@ def segments(chains: Polylines) -> tuple[Array, Array]:
 def flatten(chains: Polylines, tolerance: float = 0.05) -> Polylines:
     """Points on the curves, so close together that the chords stray by `tolerance` at most."""
     curves, chain = segments(chains)
+    return stepped(curves, chain, steps_needed(curves, tolerance))
+
+
+def steps_needed(curves: Array, tolerance: float) -> Array:
     bend = np.linalg.norm(np.diff(curves, 2, axis=1), axis=2).max(1, initial=0)
-    steps = np.clip(np.ceil(np.sqrt(0.75 * bend / tolerance)), 1, 256).astype(np.intp)  # Wang's bound
-    counts = steps.copy()
-    counts[np.cumsum(chains.counts // 3) - 1] += 1
+    steps: Array = np.clip(np.ceil(np.sqrt(0.75 * bend / tolerance)), 1, 256).astype(np.intp)  # Wang's bound
+    return steps
+
+
+def stepped(curves: Array, chain: Array, steps: Array) -> Polylines:
+    """The chains that `segments` took apart, with each curve in its own number of even steps."""
+    counts = steps + np.diff(chain, append=chain[-1:] + 1)  # a chain's last curve has its end too
     curve, place = ragged_range(counts)
     weights = np.stack(bernstein(place / steps[curve]), -1)
     points = np.einsum("nk,nkc->nc", weights, curves[curve])
-    return Polylines(points, np.bincount(chain, counts, len(chains)).astype(np.intp))
+    return Polylines(points, np.bincount(chain, counts).astype(np.intp))
+
+
+def straight(points: Array) -> Array:
+    """A chain of straight curves from each point to the next."""
+    thirds = points[:-1, None] + np.diff(points, axis=0)[:, None] * (np.arange(3) / 3)[:, None]
+    return np.concatenate([thirds.reshape(-1, points.shape[1]), points[-1:]])
 
 
 def fit(lines: Polylines, tolerance: float, corners: Array | None = None) -> Polylines:

@@ -28,6 +28,15 @@ class PenStyle:
         widths: Array = self.size * (LIGHTEST + (1 - LIGHTEST) * pressure.clip(0, 1) ** 9 ** (self.firmness - 0.5))
         return widths
 
+    def tapering(self, arc: Array) -> Array:
+        """The share of its width that a line keeps at each distance along it. The last is its length."""
+        length = arc[-1]
+        if not (reach := min(self.taper * 16 * self.size, length / 3)):
+            return np.ones(len(arc))
+        tip = np.interp(length, [self.size, 4 * self.size], [1, 0.25])
+        shares: Array = 1 - (1 - tip) * (1 - np.minimum(np.minimum(arc, length - arc) / reach, 1)) ** 2
+        return shares
+
 
 def pen_stroke(samples: Array, pen: PenStyle, zoom: float = 1) -> Stroke:
     """A hand shakes by the same amount on the screen at any `zoom`, so smoothing is done in screen pixels."""
@@ -38,10 +47,7 @@ def pen_stroke(samples: Array, pen: PenStyle, zoom: float = 1) -> Stroke:
         return Stroke(np.column_stack([dot, np.full(4, max(widest, 0.6 * pen.size))]), pen.colour, samples)
     step = max((1 + 2 * pen.smoothing) / zoom, length / MOST_STEPS)
     line = raw.resampled(min(step, length / 4))
-    widths = line.blur(line.points[:, 2], 2)
-    if reach := min(pen.taper * 16 * pen.size, length / 3):
-        tip = np.interp(length, [pen.size, 4 * pen.size], [1, 0.25])
-        widths *= 1 - (1 - tip) * (1 - np.minimum(np.minimum(line.arc, line.lengths[0] - line.arc) / reach, 1)) ** 2
+    widths = line.blur(line.points[:, 2], 2) * pen.tapering(line.arc)
     (stroke,) = fit_strokes(Polylines(line.points[:, :2] / step, line.counts), widths / step, 7 * pen.smoothing)
     return Stroke(stroke.controls * step, pen.colour, samples)
 
@@ -51,6 +57,13 @@ def pen_strokes(lines: Polylines, pen: PenStyle, zoom: float = 1, pressure: floa
     rests = (np.tile([pressure, 0, 0, 0], (len(points), 1)) for points in lines.split())
     drawn = (np.column_stack([points[:, :2], rest]) for points, rest in zip(lines.split(), rests, strict=True))
     return [replace(pen_stroke(samples, pen, zoom), samples=None) for samples in drawn]
+
+
+def laid_along(samples: Array, path: Array) -> Array:
+    """The pen's record, as if the hand had followed the points of `path`."""
+    old, new = Polylines.of([samples]), Polylines.of([path])
+    rest = old.at(np.zeros(len(path), int), new.arc * old.lengths[0] / max(new.lengths[0], 1e-9))
+    return np.column_stack([path[:, :2], rest[:, 2:]])
 
 
 def strokes_to_stroke5(strokes: Sequence[Stroke]) -> Array:

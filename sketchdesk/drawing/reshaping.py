@@ -9,6 +9,7 @@ from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
 from sketchdesk.drawing.cutting import between, probe
 from sketchdesk.drawing.ink import Mark, Sample, Stroke
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.sampled import Sampled, rebuilt, sampled
 
 THINNEST, THICKEST = 0.1, 2000
 CUTS = np.array([0, 0.5, 1, 2, 3, 4.5, 6, 8, 11, 15, 20, 28])  # widths that a bridge may take from the end of a line
@@ -16,29 +17,14 @@ MOST_CUT = 0.6  # the same, as a share of the line
 CUT_COST = 0.012  # radians of wiggle that are worth each width taken; less is smoother, and moves more of the line
 
 
-def refitted(stroke: Stroke, points: Array) -> Stroke:
-    """The stroke along other points, which have the columns x, y and width."""
-    line = Polylines.of([points[:, :3]])
-    controls = curves.fit(line, 0.15, line.turns() > 0.5).points
-    controls[:, 2] = controls[:, 2].clip(points[:, 2].min(), None)
-    return replace(stroke, controls=controls)
+def bent(stroke: Stroke, grabbed: complex, pulled_to: complex, reach: float) -> Mark:
+    return rebuilt([pulled(stroke, grabbed, pulled_to, reach)]).get(stroke, stroke)
 
 
-def bent(stroke: Stroke, grabbed: complex, pulled_to: complex, reach: float) -> Stroke:
-    """The part within `reach` along the line follows the hand, less and less towards the edges."""
-    line = probe(stroke, min(1, reach / 20))
-    held = line.arc[np.argmin(np.abs(line.positions - grabbed))]
-
-    def pulled(points: Array, arc: Array) -> Array:
-        share = np.cos(np.pi / 2 * np.minimum(np.abs(arc - held) / reach, 1)) ** 2
-        return np.column_stack([as_columns(as_complex(points) + (pulled_to - grabbed) * share), points[:, 2:]])
-
-    if stroke.samples is not None:
-        path = Polylines.of([stroke.samples])
-        stroke = replace(
-            stroke, samples=pulled(stroke.samples, path.arc * line.lengths[0] / max(path.lengths[0], 1e-9))
-        )
-    return refitted(stroke, pulled(line.points, line.arc))
+def pulled(mark: Mark, grabbed: complex, pulled_to: complex, reach: float) -> Sampled:
+    """The part within `reach` along the line, or along a shape's edge, follows the hand."""
+    chain = min(sampled([mark], reach / 40), key=lambda each: np.abs(each.line.positions - grabbed).min())
+    return chain.dragged(chain.line.arc[np.argmin(np.abs(chain.line.positions - grabbed))], pulled_to - grabbed, reach)
 
 
 def thickened(mark: Mark, factor: float) -> Mark:

@@ -29,6 +29,14 @@ class Settings:
     eraser_size: float = 20.0
     eraser_mode: str = "part"
     brush_size: float = 20.0
+    pen_snaps: bool = True
+    repair_size: float = 40.0
+    repair_strength: float = 0.6
+    keeps_joints: bool = True
+    fill_colour: str = "#f6d3b3"
+    fill_gaps: float = 0.5
+    lasso_fill: str = "ink"
+    width_unit: str = "px"
 
     @staticmethod
     def load() -> tuple["Settings", str]:
@@ -87,7 +95,7 @@ def _is_json_object(text: str) -> bool:
 def _like(default: object, value: object) -> object:
     if isinstance(default, float) and isinstance(value, int | float | str) and 0 <= float(value) < 1e4:
         return float(value)
-    if isinstance(default, str) and isinstance(value, str):
+    if isinstance(default, str | bool) and isinstance(value, type(default)):
         return value
     if isinstance(default, list) and isinstance(value, list):
         return [str(each) for each in value]

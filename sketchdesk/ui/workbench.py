@@ -16,7 +16,8 @@ from sketchdesk.ui.canvas.tool import Tool
 from sketchdesk.ui.widgets.controls import Slider
 
 Test = Callable[[], object]
-MenuName = Literal["File", "Edit", "Tools", "Clean", "Layer", "View", "Help", ""]  # the last is not shown
+# The last is not shown.
+MenuName = Literal["File", "Edit", "Tools", "Clean", "Colour", "Page", "Layer", "View", "Help", ""]
 
 
 def always() -> bool:

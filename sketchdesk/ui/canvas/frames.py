@@ -1,22 +1,27 @@
 """Renders the layers off the GUI thread. The canvas stretches the newest frame until the next is ready."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
+from operator import is_not
 
 import cv2
 import numpy as np
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from sketchdesk.drawing import compose
+from sketchdesk.drawing import compose, curves
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import Layer
-from sketchdesk.drawing.ink import Ink, bounds_of, move
+from sketchdesk.drawing.document import Document, Layer
+from sketchdesk.drawing.ink import Ink, Mark, Stroke, bounds_of, move
+from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.jobs import JobQueue
 from sketchdesk.ui.widgets.images import qt_image, qt_transform
 from sketchdesk.ui.widgets.theme import ACCENT
 
 Scene = Callable[[], Sequence[Layer]]  # called off the GUI thread
+MOST_COMPARED = 1000  # marks; when more have changed, looking at their curves costs more than it saves
+MIXER = np.sqrt(np.array([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37])).reshape(4, 3)  # gives each curve its own sum
 
 
 @dataclass(frozen=True)
@@ -87,16 +92,42 @@ def _render(previous: Frame | None, scene: Scene, matrix: Array, size: tuple[int
 
 
 def _changes(before: Sequence[Layer], after: Sequence[Layer]) -> Array | None:
-    """The bounds of the marks that came or went, or None if more than marks has changed."""
+    """Boxes around what came or went, or None if more than marks has changed."""
     looks = [
         [(layer.id, layer.visible, layer.opacity, layer.picture) for layer in layers] for layers in (before, after)
     ]
     if looks[0] != looks[1]:
         return None
-    pairs = zip(before, after, strict=True)
-    return bounds_of(
-        tuple(mark for old, new in pairs if old.marks is not new.marks for mark in set(old.marks) ^ set(new.marks))
+    pairs = ((old.marks, new.marks) for old, new in zip(before, after, strict=True) if old.marks is not new.marks)
+    return np.vstack([np.zeros((0, 4)), *(_differences(old, new) for old, new in pairs)])
+
+
+def _differences(old: Ink, new: Ink) -> Array:
+    """Curves that both have are left out, so that mending part of a long line repaints only that part."""
+    if len(old) == len(new):
+        is_other = list(map(is_not, old, new))
+        old, new = tuple(compress(old, is_other)), tuple(compress(new, is_other))
+    shared = set(old).intersection(new)
+    sides = [[mark for mark in side if mark not in shared] for side in (old, new)]
+    marks = (*sides[0], *sides[1])
+    if not all(sides) or len(marks) > MOST_COMPARED or len({mark.colour for mark in marks}) > 1:
+        return bounds_of(marks)
+    went, came = (
+        curves.segments(Polylines.of([mark.controls for mark in side if isinstance(mark, Stroke)], 3))[0]
+        for side in sides
     )
+    both = np.concatenate([went, came])
+    _, kind = np.unique((both * MIXER).sum((1, 2)), return_inverse=True)
+    left = both[np.bincount(kind, np.repeat([-1, 1], [len(went), len(came)]))[kind] != 0]
+    half_width = left[..., 2:].max(1) / 2
+    boxes = np.hstack([left[..., :2].min(1) - half_width, left[..., :2].max(1) + half_width])
+    return np.vstack([boxes, bounds_of(tuple(mark for mark in marks if not isinstance(mark, Stroke)))])
+
+
+def with_swaps(document: Document, layer: Layer, swaps: Mapping[Mark, Mark]) -> Sequence[Layer]:
+    """The layers, with other marks in the places of some."""
+    swapped = replace(layer, marks=tuple(map(swaps.get, layer.marks, layer.marks)))
+    return with_highlight(document.with_layer(swapped).layers, ())
 
 
 def with_highlight(layers: Sequence[Layer], marks: Ink) -> Sequence[Layer]:

@@ -32,6 +32,10 @@ class Touch:
     def shift(self) -> bool:
         return bool(self.modifiers & Qt.KeyboardModifier.ShiftModifier)
 
+    @property
+    def control(self) -> bool:
+        return bool(self.modifiers & Qt.KeyboardModifier.ControlModifier)
+
 
 class Pointer:
     def __init__(self) -> None:

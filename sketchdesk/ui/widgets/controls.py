@@ -1,12 +1,13 @@
 """Small controls that the panels and dialogs share."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
@@ -113,25 +114,53 @@ class Choice(QComboBox):
             self.setCurrentIndex(max(self.findData(key), 0))
 
 
+class _NumberField(QLineEdit):
+    """Looks like a label until it is clicked. Enter and Esc give the keyboard back."""
+
+    def __init__(self) -> None:
+        super().__init__(frame=False, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setObjectName("number")
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self.selectAll)  # after the click, which would deselect
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()  # or the window's shortcut would have it
+            if event.type() == QEvent.Type.KeyPress:
+                self.setModified(self.isModified() and event.key() != Qt.Key.Key_Escape)
+                self.editingFinished.emit()
+                self.clearFocus()
+            return True
+        return super().event(event)
+
+
 class Slider(QWidget):
-    """A slider and its value. A range that starts above 0 is logarithmic. Setting its value emits nothing."""
+    """A slider and its value, which can be typed. Setting its value emits nothing.
+
+    A range that starts above 0 is of pixels, and is logarithmic. One that starts at 0 is shown as a percentage.
+    """
 
     moved = Signal(float)
 
-    def __init__(self, tip: str, low: float = 0, high: float = 1, unit: str = " px") -> None:
+    def __init__(self, tip: str, low: float = 0, high: float = 1) -> None:
         super().__init__(toolTip=tip)
         self.gesture = object()  # stays the same during one drag
-        self._low, self._high, self._unit = low, high, unit
+        self._low, self._high = low, high
+        self._unit, self._per_value = ("px", 1.0) if low else ("%", 100.0)
         self.bar = QSlider(Qt.Orientation.Horizontal)
         self.bar.setMaximum(STEPS)
-        self._text = QLabel(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._text.setFixedWidth(self.fontMetrics().horizontalAdvance("88.8 px" if low else "100%") + 2)
+        self.field = _NumberField()
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("8.88 mm" if low else "100%") + 8)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
         layout.addWidget(self.bar)
-        layout.addWidget(self._text)
+        layout.addWidget(self.field)
         self.bar.sliderPressed.connect(self._begin_gesture)
         self.bar.valueChanged.connect(self._moved)
+        self.field.editingFinished.connect(self._typed)
         self.value = low
 
     @property
@@ -146,7 +175,29 @@ class Slider(QWidget):
             share = math.log(inside / self._low, self._high / self._low) if self._low else inside / self._high
             with QSignalBlocker(self.bar):
                 self.bar.setValue(round(STEPS * share))
-        self._text.setText(f"{value:.{int(value < 100)}f}{self._unit}" if self._low else f"{value:.0%}")
+        shown = value * self._per_value
+        decimals = 1 + (shown < 10) if self._unit == "mm" else int(shown < 100)
+        text = f"{shown:.{decimals}f} {self._unit}" if self._low else f"{value:.0%}"
+        if text != self.field.text() and not self.field.isModified():
+            self.field.setText(text)
+
+    def show_in(self, unit: str, per_pixel: float) -> None:
+        """Only what is shown and typed changes. The value stays in pixels."""
+        self._unit, self._per_value = unit, per_pixel
+        self.value = self._value
+
+    def _typed(self) -> None:
+        """Anything but a number, with or without the unit, leaves the value as it was."""
+        typed = re.fullmatch(rf"\s*(\d+[.,]?\d*|[.,]\d+)\s*({self._unit})?\s*", self.field.text(), re.IGNORECASE)
+        is_new = self.field.isModified()
+        self.field.setModified(False)
+        if not typed or not is_new:
+            self.value = self._value
+            return
+        self._begin_gesture()
+        self.value = min(max(float(typed[1].replace(",", ".")) / self._per_value, self._low), self._high)
+        self.moved.emit(self.value)
+        self._begin_gesture()
 
     def _value_at(self, step: int) -> float:
         """Rounded as it is shown."""
@@ -169,6 +220,12 @@ def bound_to(settings: object, name: str, slider: Slider) -> Slider:
     slider.setMaximumWidth(150)
     slider.moved.connect(partial(setattr, settings, name))
     return slider
+
+
+def bound_box(settings: object, name: str, text: str, tip: str) -> QCheckBox:
+    box = tick_box(text, tip, getattr(settings, name))
+    box.toggled.connect(partial(setattr, settings, name))
+    return box
 
 
 def labelled(controls: Mapping[str, QWidget]) -> list[QWidget]:

@@ -31,6 +31,8 @@ QPushButton[primary="true"] {
 QPushButton[primary="true"]:hover { background: #4a83f0; }
 QPushButton[primary="true"]:disabled { background: palette(mid); color: palette(placeholder-text); }
 QLabel[quiet="true"] { color: palette(placeholder-text); }
+#number { background: transparent; border: 1px solid transparent; border-radius: 3px; }
+#number:hover, #number:focus { background: palette(base); border-color: palette(mid); }
 QStatusBar::item { border: none; }
 #banner { background: #fff1c2; }
 #banner QLabel { color: #3d3000; }

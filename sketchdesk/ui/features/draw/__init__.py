@@ -1,1 +1,1 @@
-"""The pen, the eraser and reshaping."""
+"""The pen and its figures, the eraser, and line repair."""

@@ -1,11 +1,11 @@
-"""The settings of the pen and the eraser, in the top bar."""
+"""The settings of the drawing and repair tools, in the top bar."""
 
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog
 
 from sketchdesk.editor.marks import ERASER_MODES
 from sketchdesk.editor.settings import Settings
-from sketchdesk.ui.widgets.controls import Choice, Slider, bound_to, labelled, row, small_button
+from sketchdesk.ui.widgets.controls import Choice, Slider, bound_box, bound_to, hint, labelled, row, small_button
 
 
 class PenOptions:
@@ -23,7 +23,10 @@ class PenOptions:
         }
         self.colour = small_button("Pen colour")
         self.colour.clicked.connect(lambda: self._choose_colour())
-        self.widget = row(self.colour, *labelled(self.sliders), None)
+        self.snaps = bound_box(
+            settings, "pen_snaps", "Snap", "Hold the pen still at the end of a stroke for a line, an arc or an ellipse"
+        )
+        self.widget = row(self.colour, *labelled(self.sliders), self.snaps, None)
         self.set_colour(settings.pen_colour)
 
     def set_colour(self, name: str) -> None:
@@ -45,3 +48,20 @@ class EraserOptions:
         self.mode.value = settings.eraser_mode
         self.mode.currentIndexChanged.connect(lambda: setattr(settings, "eraser_mode", self.mode.value))
         self.widget = row(self.mode, *labelled({"Size": self.size}), None)
+
+
+class RepairOptions:
+    """One bar for all the repair tools, which shows what applies to the one in use."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.size = bound_to(settings, "repair_size", Slider("Size on the screen ( [ and ] )", 8, 120))
+        self.strength = bound_to(settings, "repair_strength", Slider("How much one pass does. Pressure counts too"))
+        self.keeps_joints = bound_box(
+            settings, "keeps_joints", "Keep joints", "Lines that end on each other stay joined when one is changed"
+        )
+        self._brush, self._hint = row(*labelled({"Size": self.size, "Strength": self.strength})), hint("")
+        self.widget = row(self._brush, self.keeps_joints, self._hint, None)
+
+    def show(self, advice: str, is_brush: bool) -> None:
+        self._hint.setText(advice)
+        self._brush.setVisible(is_brush)

@@ -1,0 +1,151 @@
+"""The brushes that smooth, thicken and thin whatever they pass over."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import shapely
+
+from sketchdesk.drawing import shapes
+from sketchdesk.drawing.arrays import Array, as_columns, as_complex
+from sketchdesk.drawing.document import Layer
+from sketchdesk.drawing.ink import Mark, Solid, overlapping
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.repair.joints import Move, with_followers
+from sketchdesk.drawing.reshaping import THICKEST
+from sketchdesk.drawing.sampled import Sampled, rebuilt, sampled
+
+# As shares of the brush's radius.
+SPACING = 0.25  # between dabs
+CORE = 0.4  # where the brush has its full strength. Without it, the hand's own wobble would show in the line
+WINDOW = 0.7  # either side of a point, over which smoothing averages
+STEP = 0.12  # between a line's points
+
+SHARP = 1.0  # radians, over the window. A line that turns more has a corner there, which smoothing keeps
+GROWTH = 1.6  # of a line's width in one pass at full strength
+FINEST = 0.4  # pixels; a line that is thinned further could no longer be found
+DEPTHS = np.array([0.5, 1, 2, 3, 4, 6])  # pixels into a solid at which its thickness is tried
+
+# Given chains, their points, the share of one pass that each point has had, and the radius: the new points.
+Effect = Callable[[Sequence[Sampled], Polylines, Array, float], Array]
+
+
+class Brushing:
+    """One drag of a brush. Its effect follows the distance that it goes, and so not how often a pen reports."""
+
+    def __init__(self, layer: Layer, radius: float, effect: Effect) -> None:
+        self.layer, self._radius, self._effect = layer, radius, effect
+        self._chains: dict[Mark, list[Sampled]] = {}
+        self._touched: dict[tuple[Mark, int], Sampled] = {}
+        self._last: complex | None = None
+
+    @property
+    def touched(self) -> list[Sampled]:
+        return list(self._touched.values())
+
+    def move_to(self, place: complex, strength: float) -> bool:
+        """Whether anything changed. `strength` is from 0 to 1."""
+        last, spacing = self._last, SPACING * self._radius
+        if last is None:
+            dabs = np.array([place])
+        elif count := int(abs(place - last) / spacing):
+            dabs = last + (place - last) / abs(place - last) * spacing * np.arange(1, count + 1)
+        else:
+            return False
+        self._last = complex(dabs[-1])
+        runs = np.array_split(dabs, -(-len(dabs) // 16))  # a flick across the page must not take in all of it
+        return any([self._dab(run, strength) for run in runs])  # noqa: C419 (every run must be laid)
+
+    def finished(self, keep_joined: bool) -> dict[Mark, Mark]:
+        changed, moves = rebuilt(self.touched), [*map(Move.of, self.touched)]
+        return with_followers(self.layer, changed, moves, ends_are_set=False) if keep_joined else changed
+
+    def _dab(self, dabs: Array, strength: float) -> bool:
+        if not (chains := self._near(dabs)):
+            return False
+        lines = Polylines.of([chain.points for chain in chains])
+        inward = ((1 - np.abs(lines.positions - dabs[:, None]) / self._radius) / (1 - CORE)).clip(0, 1)
+        dose = (inward * inward * (3 - 2 * inward)).sum(0) * (strength * SPACING / (1 + CORE))
+        is_under = np.maximum.reduceat(dose, lines.first) > 0
+        if not is_under.any():
+            return False
+        chains = [chain for chain, under in zip(chains, is_under.tolist(), strict=True) if under]
+        lines, dose = lines.select(is_under), dose[is_under[lines.owner]]
+        moved = Polylines(self._effect(chains, lines, dose, self._radius), lines.counts)
+        for chain, points in zip(chains, moved.split(), strict=True):
+            self._touched[chain.mark, chain.ring] = self._chains[chain.mark][chain.ring] = chain.moved_to(points)
+        return True
+
+    def _near(self, dabs: Array) -> list[Sampled]:
+        x, y, radius = dabs.real, dabs.imag, self._radius
+        box = x.min() - radius, y.min() - radius, x.max() + radius, y.max() + radius
+        marks = [self.layer.marks[index] for index in overlapping(self.layer.bounds, box)]
+        for chain in sampled([mark for mark in marks if mark not in self._chains], STEP * radius):
+            self._chains.setdefault(chain.mark, []).append(chain)
+        return [chain for mark in marks for chain in self._chains[mark]]
+
+
+def smooth(chains: Sequence[Sampled], lines: Polylines, dose: Array, radius: float) -> Array:
+    """Takes out wobble smaller than the brush. Ends and corners stay put, and curves do not shrink."""
+    is_closed = np.array([chain.is_closed for chain in chains])
+    # A closed line is gone round three times, so that the middle lap has no ends.
+    laps = np.where(is_closed, 3, 1)
+    counts = laps * (lines.counts - 1) + 1
+    line = np.repeat(np.arange(len(lines)), counts)
+    place = np.arange(len(line)) - (np.cumsum(counts) - counts)[line]
+    index = lines.first[line] + np.where(is_closed[line], place % (lines.counts - 1)[line], place)
+    unrolled = Polylines(lines.points[index], counts)
+
+    window = np.where(is_closed, np.minimum(WINDOW * radius, lines.lengths / 16), WINDOW * radius)[line]
+    arc = unrolled.arc + (np.cumsum(unrolled.lengths + 1) - unrolled.lengths)[line]
+    here, room = unrolled.positions, np.minimum(unrolled.arc, unrolled.lengths[line] - unrolled.arc)
+    behind, ahead = (np.interp(arc + side * np.minimum(window / 2, room), arc, here) for side in (-1, 1))
+    is_pinned = (np.abs(np.angle((ahead - here) * (here - behind).conj())) > SHARP) | (room < 1e-9)
+    before = np.maximum.accumulate(np.where(is_pinned, arc, -np.inf))
+    after = np.minimum.accumulate(np.where(is_pinned, arc, np.inf)[::-1])[::-1]
+    reach, steps = np.minimum(window, np.minimum(arc - before, after - arc)), np.diff(arc, prepend=arc[0])
+    is_free = reach > steps
+
+    def mean(values: Array) -> Array:
+        total = np.cumsum(steps * (values + np.roll(values, 1)) / 2)
+        within = np.interp(arc + reach, arc, total) - np.interp(arc - reach, arc, total)
+        return np.where(is_free, within / np.maximum(2 * reach, 1e-9), values)
+
+    calm = mean(mean(here))
+    calm += mean(mean(here - calm))  # what averaging took from a true curve
+    middle = unrolled.first[lines.owner] + np.arange(len(dose)) - lines.first[lines.owner]
+    middle += (is_closed * (lines.counts - 1))[lines.owner]
+    target = np.column_stack([as_columns(calm), mean(unrolled.points[:, 2])])[middle]
+    target[lines.last[is_closed]] = target[lines.first[is_closed]]
+    points: Array = lines.points + (target - lines.points) * (1 - np.exp(-5 * dose))[:, None]
+    return points
+
+
+def thicken(chains: Sequence[Sampled], lines: Polylines, dose: Array, radius: float) -> Array:
+    """A solid's edge moves as far as that of a line of its thickness would, so a lash keeps step with its lid."""
+    factor, points = GROWTH**dose, lines.points.copy()
+    points[:, 2] = (points[:, 2] * factor).clip(np.minimum(points[:, 2], FINEST), np.maximum(points[:, 2], THICKEST))
+    for chain, first in zip(chains, lines.first.tolist(), strict=True):
+        if isinstance(chain.mark, Solid):
+            under = np.flatnonzero(dose[first : first + len(chain.points)])
+            outward, thickness = _edge(chain, under)
+            grown = (as_complex(chain.points - chain.rest)[under] * outward.conj()).real
+            now = np.maximum(thickness + 2 * grown, 0)
+            points[first + under, :2] += as_columns(outward * now * (factor[first + under] - 1) / 2)
+    return points
+
+
+def thin(chains: Sequence[Sampled], lines: Polylines, dose: Array, radius: float) -> Array:
+    return thicken(chains, lines, -dose, radius)
+
+
+def _edge(chain: Sampled, places: Array) -> tuple[Array, Array]:
+    """At some points of a solid's ring, as it was: the direction out of the solid, and its thickness there."""
+    assert isinstance(chain.mark, Solid)
+    ring, area = as_complex(chain.rest[:-1]), shapes.area_of(chain.mark)
+    here = ring[places % len(ring)]
+    normal = 1j * (ring[(places + 1) % len(ring)] - ring[(places - 1) % len(ring)])
+    normal /= np.maximum(np.abs(normal), 1e-9)
+    tried = here + np.multiply.outer((DEPTHS, -DEPTHS), normal)
+    is_inside = np.logical_and.accumulate(shapely.contains_xy(area, tried.real, tried.imag), 1)
+    side = int(is_inside[1].sum() > is_inside[0].sum())
+    return normal * (2 * side - 1), np.append(DEPTHS[0], DEPTHS)[is_inside[side].sum(0)]

@@ -1,0 +1,149 @@
+"""Marks as points that can be pushed about, and made into curves again. Curves that were not touched stay exact."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from sketchdesk.drawing import curves
+from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
+from sketchdesk.drawing.ink import Mark, Solid, Stroke
+from sketchdesk.drawing.polylines import Polylines
+
+TOLERANCE = 0.15  # pixels between the points and their new curves. Less would leave more control points
+CORNER = 0.5  # radians between one step and the next
+UNMOVED = 0.005  # pixels
+FEWEST_STEPS, MOST_STEPS = 4, 2000  # in a curve
+
+
+@dataclass(frozen=True, eq=False)
+class Sampled:
+    """A stroke, or one ring of a solid. Points have the columns x, y and width, which for a ring is 0."""
+
+    mark: Mark
+    ring: int
+    controls: Array
+    knots: Array  # the indices of the points at which its curves meet, and of its ends
+    rest: Array  # the points as they were
+    points: Array
+
+    @cached_property
+    def line(self) -> Polylines:
+        return Polylines(self.points, np.array([len(self.points)]))
+
+    @cached_property
+    def is_closed(self) -> bool:
+        return is_closed(self.controls)
+
+    def moved_to(self, points: Array) -> "Sampled":
+        return Sampled(self.mark, self.ring, self.controls, self.knots, self.rest, points)
+
+    def dragged(self, held: float, by: complex, reach: float) -> "Sampled":
+        """The point `held` along the line moves, and those within `reach` of it follow less and less."""
+        distance = np.abs(self.line.arc - held)
+        if self.is_closed:
+            distance = np.minimum(distance, self.line.lengths[0] - distance)
+        share = np.cos(np.pi / 2 * np.minimum(distance / max(reach, 1e-9), 1)) ** 2
+        return self.moved_to(self.points + np.outer(share, [by.real, by.imag, 0]))
+
+    @cached_property
+    def span(self) -> tuple[int, int] | None:
+        """The knots between which all that has changed lies."""
+        changed = np.flatnonzero(np.abs(self.points - self.rest) > UNMOVED) // 3
+        if not len(changed):
+            return None
+        first, last = np.searchsorted(self.knots, (changed[0], changed[-1] + 1)).tolist()
+        return max(first - 1, 0), min(last, len(self.knots) - 1)
+
+    @property
+    def changed_points(self) -> Array:
+        assert self.span
+        return self.points[self.knots[self.span[0]] : self.knots[self.span[1]] + 1]
+
+    @cached_property
+    def draft(self) -> Array:
+        """Controls that look the same as fitted ones, and take a fraction of the time."""
+        return self.spliced(curves.straight(self.changed_points)) if self.span else self.controls
+
+    def spliced(self, middle: Array) -> Array:
+        assert self.span
+        return np.concatenate([self.controls[: 3 * self.span[0]], middle, self.controls[3 * self.span[1] + 1 :]])
+
+
+def is_closed(controls: Array) -> bool:
+    return len(controls) > 4 and abs(complex(*(controls[0, :2] - controls[-1, :2]))) < 0.01
+
+
+def sampled(marks: Sequence[Mark], step: float | Array) -> list[Sampled]:
+    """Points are about `step` apart, and closer in bends. There may be a step for each mark."""
+    chains = [(index, ring, each) for index, mark in enumerate(marks) for ring, each in enumerate(_chains_of(mark))]
+    if not chains:
+        return []
+    pieces, chain = curves.segments(Polylines.of([controls for _, _, controls in chains]))
+    step = np.broadcast_to(step, len(marks))[[index for index, _, _ in chains]][chain]
+    by_length = np.abs(np.diff(as_complex(pieces), axis=1)).sum(1) / step
+    steps = np.maximum(curves.steps_needed(pieces, 0.08), by_length.clip(FEWEST_STEPS, MOST_STEPS).astype(np.intp))
+    passed, lines = np.append(0, np.cumsum(steps)), curves.stepped(pieces, chain, steps).split()
+    firsts = np.searchsorted(chain, np.arange(len(chains) + 1)).tolist()
+    return [
+        Sampled(marks[index], ring, controls, passed[first : last + 1] - passed[first], points, points)
+        for (index, ring, controls), points, first, last in zip(chains, lines, firsts, firsts[1:], strict=False)
+    ]
+
+
+def rebuilt(chains: Sequence[Sampled]) -> dict[Mark, Mark]:
+    """What takes the place of each mark whose points have moved."""
+    chains = [chain for chain in chains if chain.span]
+    lines = Polylines.of([chain.changed_points for chain in chains], 3)
+    fitted = curves.fit(lines, TOLERANCE, lines.turns() > CORNER).split()
+    made = _marks(chains, [_mended(chain, middle) for chain, middle in zip(chains, fitted, strict=True)])
+    for chain in chains:
+        old, new = chain.mark, made[chain.mark]
+        if isinstance(old, Stroke) and isinstance(new, Stroke) and old.samples is not None:
+            made[old] = replace(new, samples=carried(old.samples, chain.rest, chain.points))
+    return made
+
+
+def drafted(chains: Sequence[Sampled]) -> dict[Mark, Mark]:
+    """As `rebuilt`, but only to be looked at."""
+    return _marks(chains, [chain.draft for chain in chains])
+
+
+def carried(samples: Array, before: Array, after: Array) -> Array:
+    """The pen's samples, moved as the points of their line have been."""
+    path, line = Polylines.of([samples]), Polylines.of([before])
+    shift = np.interp(
+        path.arc * line.lengths[0] / max(path.lengths[0], 1e-9), line.arc, as_complex(after) - line.positions
+    )
+    return np.column_stack([as_columns(path.positions + shift), samples[:, 2:]])
+
+
+def _chains_of(mark: Mark) -> list[Array]:
+    return [mark.controls] if isinstance(mark, Stroke) else [np.pad(ring, ((0, 0), (0, 1))) for ring in mark.rings]
+
+
+def _marks(chains: Sequence[Sampled], controls: Sequence[Array]) -> dict[Mark, Mark]:
+    made: dict[Mark, Mark] = {}
+    for chain, new in zip(chains, controls, strict=True):
+        mark = made.get(chain.mark, chain.mark)
+        if isinstance(mark, Solid):
+            made[chain.mark] = replace(
+                mark, rings=(*mark.rings[: chain.ring], new[:, :2], *mark.rings[chain.ring + 1 :])
+            )
+        else:
+            made[chain.mark] = Stroke(new, mark.colour)
+    return made
+
+
+def _mended(chain: Sampled, middle: Array) -> Array:
+    """The chain with new curves in it, which leave the old ones in the direction that those had."""
+    assert chain.span
+    middle[:, 2] = middle[:, 2].clip(chain.changed_points[:, 2].min(), None)
+    for knot, end, inward in ((chain.span[0], 0, 1), (chain.span[1], -1, -1)):
+        if 0 < knot < len(chain.knots) - 1:
+            here, behind = as_complex(chain.controls[[3 * knot, 3 * knot - inward]])
+            handle, onward = complex(*middle[end + inward, :2]) - here, unit(here - behind)
+            if abs(handle - abs(handle) * onward) < 4 * TOLERANCE:
+                middle[end + inward, :2] = as_columns(here + abs(handle) * onward)
+    return chain.spliced(middle)
