@@ -17,11 +17,11 @@ from sketchdesk.drawing.sampled import Sampled, rebuilt, sampled
 # As shares of the brush's radius.
 SPACING = 0.25  # between dabs
 CORE = 0.4  # where the brush has its full strength. Without it, the hand's own wobble would show in the line
-WINDOW = 0.7  # either side of a point, over which smoothing averages
+WINDOW = 1.3  # either side of a point, over which smoothing averages
 STEP = 0.12  # between a line's points
 
 SHARP = 1.0  # radians, over the window. A line that turns more has a corner there, which smoothing keeps
-GROWTH = 1.6  # of a line's width in one pass at full strength
+GROWTH = 1.8  # of a line's width in one pass at full strength
 FINEST = 0.4  # pixels; a line that is thinned further could no longer be found
 DEPTHS = np.array([0.5, 1, 2, 3, 4, 6])  # pixels into a solid at which its thickness is tried
 

@@ -19,7 +19,7 @@ from sketchdesk.drawing.sampled import CORNER, TOLERANCE, is_closed
 
 ALONG = np.cos(np.radians(55))  # a hand that meets a line more steeply is crossing it
 ONTO_ANOTHER = np.cos(np.radians(30))  # stricter, since landing on a second line makes one of the two
-BLEND = 2  # reaches over which the hand takes over from the line. Less follows the hand sooner, and bends harder
+BLEND = 3  # reaches over which the hand takes over from the line. Less follows the hand sooner, and bends harder
 TAPER = 10  # line widths at its end that keep their own widths, however long the line becomes
 MOST_TAIL = 0.6  # of the hand's path. A line that goes on for more beyond it is rejoined, and not cut short
 
