@@ -17,7 +17,7 @@ def bernstein(t: Array) -> tuple[Array, Array, Array, Array]:
 def segments(chains: Polylines) -> tuple[Array, Array]:
     """Every curve as (curves, 4, columns), and the chain that each belongs to."""
     chain, place = ragged_range(chains.counts // 3)
-    return chains.points[(chains.first[chain] + 3 * place)[:, None] + np.arange(4)], chain
+    return chains.points.take((chains.first[chain] + 3 * place)[:, None] + np.arange(4), 0), chain
 
 
 def flatten(chains: Polylines, tolerance: float = 0.05) -> Polylines:
@@ -27,7 +27,8 @@ def flatten(chains: Polylines, tolerance: float = 0.05) -> Polylines:
 
 
 def steps_needed(curves: Array, tolerance: float) -> Array:
-    bend = np.linalg.norm(np.diff(curves, 2, axis=1), axis=2).max(1, initial=0)
+    turn = np.diff(curves, 2, axis=1)
+    bend = np.sqrt(np.maximum(*np.einsum("nkc,nkc->kn", turn, turn)))
     steps: Array = np.clip(np.ceil(np.sqrt(0.75 * bend / tolerance)), 1, 256).astype(np.intp)  # Wang's bound
     return steps
 
@@ -37,14 +38,19 @@ def stepped(curves: Array, chain: Array, steps: Array) -> Polylines:
     counts = steps + np.diff(chain, append=chain[-1:] + 1)  # a chain's last curve has its end too
     curve, place = ragged_range(counts)
     weights = np.stack(bernstein(place / steps[curve]), -1)
-    points = np.einsum("nk,nkc->nc", weights, curves[curve])
+    points = np.einsum("nk,nkc->nc", weights, curves.take(curve, 0))
     return Polylines(points, np.bincount(chain, counts).astype(np.intp))
 
 
-def straight(points: Array) -> Array:
-    """A chain of straight curves from each point to the next."""
-    thirds = points[:-1, None] + np.diff(points, axis=0)[:, None] * (np.arange(3) / 3)[:, None]
-    return np.concatenate([thirds.reshape(-1, points.shape[1]), points[-1:]])
+def straight(lines: Polylines) -> Polylines:
+    """Chains of straight curves from each point to the next."""
+    thirds = np.repeat(lines.points, 3, axis=0).astype(float, copy=False)
+    step = (lines.points.take(lines.neighbours(1), 0) - lines.points) / 3
+    thirds[1::3] += step
+    thirds[2::3] += 2 * step
+    keep = np.ones(len(thirds), bool)
+    keep[3 * lines.last + 1] = keep[3 * lines.last + 2] = False
+    return Polylines(thirds.compress(keep, 0), 3 * lines.counts - 2)
 
 
 def fit(lines: Polylines, tolerance: float, corners: Array | None = None) -> Polylines:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchdesk.drawing import curves
-from sketchdesk.drawing.arrays import Array, as_columns, as_complex
+from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.ink import Sample, Stroke
 from sketchdesk.drawing.pen import PenStyle, laid_along
 from sketchdesk.drawing.polylines import Polylines
@@ -25,7 +25,7 @@ def line(start: complex, end: complex) -> Array:
 
 def rectangle(corner: complex, opposite: complex) -> Array:
     corners = [corner, complex(opposite.real, corner.imag), opposite, complex(corner.real, opposite.imag), corner]
-    return as_complex(curves.straight(as_columns(np.array(corners))))
+    return curves.straight(Polylines.of([as_columns(np.array(corners))])).positions
 
 
 def ellipse(corner: complex, opposite: complex) -> Array:

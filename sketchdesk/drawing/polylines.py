@@ -72,13 +72,13 @@ class Polylines:
         return means
 
     def select(self, keep: Array) -> "Polylines":
-        return Polylines(self.points[keep[self.owner]], self.counts[keep])
+        return Polylines(self.points.compress(keep[self.owner], 0), self.counts[keep])
 
     def runs(self, keep: Array) -> "Polylines":
         """The unbroken runs of kept points, each as a line of its own."""
         opens = keep & ~keep[self.neighbours(-1)]
         opens[self.first] = keep[self.first]
-        return Polylines(self.points[keep], np.bincount(np.cumsum(opens)[keep] - 1))
+        return Polylines(self.points.compress(keep, 0), np.bincount(np.cumsum(opens)[keep] - 1))
 
     def without_brief_runs(self, mask: Array, value: bool, shortest: int) -> Array:
         """`mask`, flipped where a run of `value` has fewer than `shortest` points and is not a whole line."""

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from sketchdesk.drawing import curves
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
-from sketchdesk.drawing.ink import Mark, Solid, Stroke
+from sketchdesk.drawing.ink import Box, Ink, Mark, Solid, Stroke
+from sketchdesk.drawing.outline import stroke_rings
 from sketchdesk.drawing.polylines import Polylines
 
 TOLERANCE = 0.15  # pixels between the points and their new curves. Less would leave more control points
@@ -61,15 +63,6 @@ class Sampled:
         assert self.span
         return self.points[self.knots[self.span[0]] : self.knots[self.span[1]] + 1]
 
-    @cached_property
-    def draft(self) -> Array:
-        """Controls that look the same as fitted ones, and take a fraction of the time."""
-        return self.spliced(curves.straight(self.changed_points)) if self.span else self.controls
-
-    def spliced(self, middle: Array) -> Array:
-        assert self.span
-        return np.concatenate([self.controls[: 3 * self.span[0]], middle, self.controls[3 * self.span[1] + 1 :]])
-
 
 def is_closed(controls: Array) -> bool:
     return len(controls) > 4 and abs(complex(*(controls[0, :2] - controls[-1, :2]))) < 0.01
@@ -97,46 +90,55 @@ def rebuilt(chains: Sequence[Sampled]) -> dict[Mark, Mark]:
     chains = [chain for chain in chains if chain.span]
     lines = Polylines.of([chain.changed_points for chain in chains], 3)
     fitted = curves.fit(lines, TOLERANCE, lines.turns() > CORNER).split()
-    made = _marks(chains, [_mended(chain, middle) for chain, middle in zip(chains, fitted, strict=True)])
-    for chain in chains:
-        old, new = chain.mark, made[chain.mark]
-        if isinstance(old, Stroke) and isinstance(new, Stroke) and old.samples is not None:
-            made[old] = replace(new, samples=carried(old.samples, chain.rest, chain.points))
+    made: dict[Mark, Mark] = {}
+    for chain, middle in zip(chains, fitted, strict=True):
+        mark, controls = made.get(chain.mark, chain.mark), _spliced(chain, middle)
+        if isinstance(mark, Solid):
+            rings = *mark.rings[: chain.ring], controls[:, :2], *mark.rings[chain.ring + 1 :]
+            made[chain.mark] = replace(mark, rings=rings)
+        else:
+            samples = None if mark.samples is None else carried(mark.samples, chain.rest, chain.points)
+            made[chain.mark] = Stroke(controls, mark.colour, samples)
     return made
 
 
-def drafted(chains: Sequence[Sampled]) -> dict[Mark, Mark]:
-    """As `rebuilt`, but only to be looked at."""
-    return _marks(chains, [chain.draft for chain in chains])
+def drafted(chains: Sequence[Sampled], box: Box, zoom: float) -> Ink:
+    """Marks that look like the chains inside `box` at that `zoom`, and take a fraction of the time to make and draw."""
+    made = []
+    for (colour, are_lines), run in groupby(chains, lambda chain: (chain.mark.colour, isinstance(chain.mark, Stroke))):
+        rings = Polylines.of([chain.points for chain in run])
+        if are_lines:
+            rings = stroke_rings(_seen(rings, box, zoom), 0.1 / zoom)
+        if len(rings):
+            made.append(Solid(tuple(curves.straight(Polylines(rings.points[:, :2], rings.counts)).split()), colour))
+    return tuple(made)
+
+
+def _seen(lines: Polylines, box: Box, zoom: float) -> Polylines:
+    """The parts of lines that reach into a box, with no more points than the screen has pixels for."""
+    stretch = (lines.arc * zoom).astype(np.intp)
+    keep = stretch != stretch[lines.neighbours(-1)]
+    keep[lines.first] = keep[lines.last] = True
+    lines = Polylines(lines.points[keep], np.add.reduceat(keep, lines.first))
+    (x, y, width), before, after = lines.points.T, lines.neighbours(-1), lines.neighbours(1)
+    reach = width / 2 + np.abs(lines.positions[after] - lines.positions)
+    near = (x + reach > box[0]) & (y + reach > box[1]) & (x - reach < box[2]) & (y - reach < box[3])
+    return lines.runs(near | near[before])
 
 
 def carried(samples: Array, before: Array, after: Array) -> Array:
     """The pen's samples, moved as the points of their line have been."""
-    path, line = Polylines.of([samples]), Polylines.of([before])
-    shift = np.interp(
-        path.arc * line.lengths[0] / max(path.lengths[0], 1e-9), line.arc, as_complex(after) - line.positions
-    )
-    return np.column_stack([as_columns(path.positions + shift), samples[:, 2:]])
+    path, line = as_complex(samples), as_complex(before)
+    travelled, arc = (np.append(0, np.abs(each[1:] - each[:-1]).cumsum()) for each in (path, line))
+    shift = np.interp(travelled * arc[-1] / max(travelled[-1], 1e-9), arc, as_complex(after) - line)
+    return np.column_stack([as_columns(path + shift), samples[:, 2:]])
 
 
 def _chains_of(mark: Mark) -> list[Array]:
     return [mark.controls] if isinstance(mark, Stroke) else [np.pad(ring, ((0, 0), (0, 1))) for ring in mark.rings]
 
 
-def _marks(chains: Sequence[Sampled], controls: Sequence[Array]) -> dict[Mark, Mark]:
-    made: dict[Mark, Mark] = {}
-    for chain, new in zip(chains, controls, strict=True):
-        mark = made.get(chain.mark, chain.mark)
-        if isinstance(mark, Solid):
-            made[chain.mark] = replace(
-                mark, rings=(*mark.rings[: chain.ring], new[:, :2], *mark.rings[chain.ring + 1 :])
-            )
-        else:
-            made[chain.mark] = Stroke(new, mark.colour)
-    return made
-
-
-def _mended(chain: Sampled, middle: Array) -> Array:
+def _spliced(chain: Sampled, middle: Array) -> Array:
     """The chain with new curves in it, which leave the old ones in the direction that those had."""
     assert chain.span
     middle[:, 2] = middle[:, 2].clip(chain.changed_points[:, 2].min(), None)
@@ -146,4 +148,4 @@ def _mended(chain: Sampled, middle: Array) -> Array:
             handle, onward = complex(*middle[end + inward, :2]) - here, unit(here - behind)
             if abs(handle - abs(handle) * onward) < 4 * TOLERANCE:
                 middle[end + inward, :2] = as_columns(here + abs(handle) * onward)
-    return chain.spliced(middle)
+    return np.concatenate([chain.controls[: 3 * chain.span[0]], middle, chain.controls[3 * chain.span[1] + 1 :]])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.ink import Mark, Stroke
-from sketchdesk.drawing.repair.joints import Move, with_ends_held, with_followers
+from sketchdesk.drawing.repair.joints import with_ends_held, with_followers
 from sketchdesk.drawing.repair.redrawing import redrawn
 from sketchdesk.drawing.reshaping import pulled
 from sketchdesk.drawing.sampled import rebuilt
@@ -29,7 +29,4 @@ def bending(
 ) -> dict[Mark, Mark]:
     """What a pull on one mark changes."""
     chain = pulled(mark, grabbed, pulled_to, reach)
-    if not keep_joined:
-        return rebuilt([chain])
-    chain = with_ends_held(layer, chain, reach)
-    return with_followers(layer, rebuilt([chain]), [Move.of(chain)])
+    return rebuilt(with_followers(layer, [with_ends_held(layer, chain, reach)]) if keep_joined else [chain])

@@ -1,6 +1,7 @@
 """The brushes that smooth, thicken and thin whatever they pass over."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress, groupby
 
 import numpy as np
 import shapely
@@ -8,16 +9,17 @@ import shapely
 from sketchdesk.drawing import shapes
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex
 from sketchdesk.drawing.document import Layer
-from sketchdesk.drawing.ink import Mark, Solid, overlapping
+from sketchdesk.drawing.ink import Box, Ink, Mark, Solid, box_around, overlapping
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.repair.joints import Move, with_followers
+from sketchdesk.drawing.repair.joints import with_followers
 from sketchdesk.drawing.reshaping import THICKEST
-from sketchdesk.drawing.sampled import Sampled, rebuilt, sampled
+from sketchdesk.drawing.sampled import Sampled, drafted, rebuilt, sampled
 
 # As shares of the brush's radius.
 SPACING = 0.25  # between dabs
 CORE = 0.4  # where the brush has its full strength. Without it, the hand's own wobble would show in the line
 WINDOW = 1.3  # either side of a point, over which smoothing averages
+MARGIN = 1.3  # within which lines are sampled, so that all that a dab repaints can be drafted
 STEP = 0.12  # between a line's points
 
 SHARP = 1.0  # radians, over the window. A line that turns more has a corner there, which smoothing keeps
@@ -34,53 +36,65 @@ class Brushing:
 
     def __init__(self, layer: Layer, radius: float, effect: Effect) -> None:
         self.layer, self._radius, self._effect = layer, radius, effect
-        self._chains: dict[Mark, list[Sampled]] = {}
-        self._touched: dict[tuple[Mark, int], Sampled] = {}
+        self._chains: dict[Mark, tuple[Sampled, ...]] = {}
         self._last: complex | None = None
 
-    @property
-    def touched(self) -> list[Sampled]:
-        return list(self._touched.values())
-
-    def move_to(self, place: complex, strength: float) -> bool:
-        """Whether anything changed. `strength` is from 0 to 1."""
+    def move_to(self, place: complex, strength: float) -> Box | None:
+        """The box around what has changed, if anything has. `strength` is from 0 to 1."""
         last, spacing = self._last, SPACING * self._radius
         if last is None:
             dabs = np.array([place])
         elif count := int(abs(place - last) / spacing):
             dabs = last + (place - last) / abs(place - last) * spacing * np.arange(1, count + 1)
         else:
-            return False
+            return None
         self._last = complex(dabs[-1])
         runs = np.array_split(dabs, -(-len(dabs) // 16))  # a flick across the page must not take in all of it
-        return any([self._dab(run, strength) for run in runs])  # noqa: C419 (every run must be laid)
+        corners = [box for run in runs if (box := self._dab(run, strength))]
+        return box_around(np.reshape(corners, (-1, 2))) if corners else None
+
+    def sketch(self) -> Callable[[Box, float], Ink]:
+        """A function for any thread: the layer's marks as they now look, inside a box and at a zoom."""
+        layer, chains = self.layer, self._chains.copy()
+
+        def marks_in(box: Box, zoom: float) -> Ink:
+            seen, found = (layer.marks[index] for index in overlapping(layer.bounds, box)), list[Mark]()
+            for is_sampled, run in groupby(seen, chains.__contains__):
+                marks = tuple(run)
+                found += drafted([each for mark in marks for each in chains[mark]], box, zoom) if is_sampled else marks
+            return tuple(found)
+
+        return marks_in
 
     def finished(self, keep_joined: bool) -> dict[Mark, Mark]:
-        changed, moves = rebuilt(self.touched), [*map(Move.of, self.touched)]
-        return with_followers(self.layer, changed, moves, ends_are_set=False) if keep_joined else changed
+        touched = [chain for chains in self._chains.values() for chain in chains if chain.points is not chain.rest]
+        return rebuilt(with_followers(self.layer, touched, ends_are_set=False) if keep_joined else touched)
 
-    def _dab(self, dabs: Array, strength: float) -> bool:
+    def _dab(self, dabs: Array, strength: float) -> Box | None:
         if not (chains := self._near(dabs)):
-            return False
+            return None
         lines = Polylines.of([chain.points for chain in chains])
         inward = ((1 - np.abs(lines.positions - dabs[:, None]) / self._radius) / (1 - CORE)).clip(0, 1)
         dose = (inward * inward * (3 - 2 * inward)).sum(0) * (strength * SPACING / (1 + CORE))
         is_under = np.maximum.reduceat(dose, lines.first) > 0
         if not is_under.any():
-            return False
-        chains = [chain for chain, under in zip(chains, is_under.tolist(), strict=True) if under]
+            return None
+        chains = list(compress(chains, is_under.tolist()))
         lines, dose = lines.select(is_under), dose[is_under[lines.owner]]
         moved = Polylines(self._effect(chains, lines, dose, self._radius), lines.counts)
         for chain, points in zip(chains, moved.split(), strict=True):
-            self._touched[chain.mark, chain.ring] = self._chains[chain.mark][chain.ring] = chain.moved_to(points)
-        return True
+            own = self._chains[chain.mark]
+            self._chains[chain.mark] = (*own[: chain.ring], chain.moved_to(points), *own[chain.ring + 1 :])
+        is_brushed = dose > 0
+        is_brushed = is_brushed[lines.neighbours(-1)] | is_brushed | is_brushed[lines.neighbours(1)]
+        both = np.vstack([lines.points[is_brushed], moved.points[is_brushed]])
+        return box_around(both, both[:, 2].max() / 2)
 
     def _near(self, dabs: Array) -> list[Sampled]:
-        x, y, radius = dabs.real, dabs.imag, self._radius
-        box = x.min() - radius, y.min() - radius, x.max() + radius, y.max() + radius
+        box = box_around(as_columns(dabs), MARGIN * self._radius)
         marks = [self.layer.marks[index] for index in overlapping(self.layer.bounds, box)]
-        for chain in sampled([mark for mark in marks if mark not in self._chains], STEP * radius):
-            self._chains.setdefault(chain.mark, []).append(chain)
+        for chain in sampled([mark for mark in marks if mark not in self._chains], STEP * self._radius):
+            self._chains[chain.mark] = (*self._chains.get(chain.mark, ()), chain)
         return [chain for mark in marks for chain in self._chains[mark]]
 
 
@@ -93,7 +107,7 @@ def smooth(chains: Sequence[Sampled], lines: Polylines, dose: Array, radius: flo
     line = np.repeat(np.arange(len(lines)), counts)
     place = np.arange(len(line)) - (np.cumsum(counts) - counts)[line]
     index = lines.first[line] + np.where(is_closed[line], place % (lines.counts - 1)[line], place)
-    unrolled = Polylines(lines.points[index], counts)
+    unrolled = Polylines(lines.points.take(index, 0), counts)
 
     window = np.where(is_closed, np.minimum(WINDOW * radius, lines.lengths / 16), WINDOW * radius)[line]
     arc = unrolled.arc + (np.cumsum(unrolled.lengths + 1) - unrolled.lengths)[line]

@@ -1,6 +1,6 @@
 """Where a line ends on another, it stays there when either is reshaped. Joints are found by looking, never stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,36 +28,41 @@ class Move:
     before: Array  # x, y and width
     after: Array
 
-    @staticmethod
-    def of(chain: Sampled) -> "Move":
-        return Move(chain.mark, chain.rest, chain.points)
 
+def with_followers(layer: Layer, chains: Sequence[Sampled], ends_are_set: bool = True) -> list[Sampled]:
+    """`chains`, and the lines whose ends lay on them, bent to reach them again.
 
-def with_followers(
-    layer: Layer, changed: Mapping[Mark, Mark], moves: Sequence[Move], ends_are_set: bool = True
-) -> dict[Mark, Mark]:
-    """`changed`, and the lines whose ends lay on what has moved, bent to reach it again.
-
-    Unless their `ends_are_set`, those that have changed follow each other too.
+    Unless their `ends_are_set`, the chains follow each other too.
     """
-    own_ends = {(mark, end) for mark in changed for end in (0, -1)}
-    result, settled = dict(changed), set(own_ends if ends_are_set else ())
+    lines: dict[Mark, Sampled] = {chain.mark: chain for chain in chains if isinstance(chain.mark, Stroke)}
+    rings = [chain for chain in chains if chain.mark not in lines]
+    _follow(layer, [Move(chain.mark, chain.rest, chain.points) for chain in chains], lines, ends_are_set)
+    return [*rings, *lines.values()]
+
+
+def followers(layer: Layer, moves: Sequence[Move]) -> dict[Mark, Mark]:
+    """What takes the place of the other lines whose ends lay on what has moved."""
+    lines: dict[Mark, Sampled] = {}
+    _follow(layer, moves, lines, True)
+    return rebuilt(list(lines.values()))
+
+
+def _follow(layer: Layer, moves: Sequence[Move], lines: dict[Mark, Sampled], ends_are_set: bool) -> None:
+    """Bends `lines`, and adds to them."""
+    own_ends = {(move.mark, end) for move in moves for end in (0, -1)}
+    settled = set(own_ends if ends_are_set else ())
     for _ in range(ROUNDS):
-        pulls = {key: by for key, by in _pulls(layer, moves, result).items() if key not in settled}
-        if not pulls:
-            break
+        pulls = {key: by for key, by in _pulls(layer, moves).items() if key not in settled}
         settled.update(pulls, own_ends)
-        reaches = {key: _reach(result.get(key[0], key[0]), by) for key, by in pulls.items()}
-        steps = {mark: reach / 12 for (mark, _), reach in reaches.items()}
-        chains = dict(
-            zip(steps, sampled([result.get(mark, mark) for mark in steps], np.array([*steps.values()])), strict=True)
-        )
-        for (mark, end), by in pulls.items():
-            chains[mark] = _with_end_moved(chains[mark], end, by, reaches[mark, end])
-        made = rebuilt(list(chains.values()))
-        result |= {mark: made.get(chain.mark, chain.mark) for mark, chain in chains.items()}
-        moves = [Move(mark, chain.rest, chain.points) for mark, chain in chains.items()]
-    return result
+        reaches = {
+            (line, end): max(EASE * abs(by), 8 * line.controls[:, 2].max(), 1) for (line, end), by in pulls.items()
+        }
+        steps = {line: reach / 12 for (line, _), reach in reaches.items() if line not in lines}
+        lines |= {chain.mark: chain for chain in sampled([*steps], np.array([*steps.values()]))}
+        for (line, end), by in pulls.items():
+            gone = complex(*(lines[line].points[end, :2] - line.controls[end, :2]))
+            lines[line] = _with_end_moved(lines[line], end, by - gone, reaches[line, end])
+        moves = [Move(line, lines[line].rest, lines[line].points) for line in {line: None for line, _ in pulls}]
 
 
 def host_of(layer: Layer, stroke: Stroke, end: int) -> Mark | None:
@@ -93,8 +98,8 @@ def with_ends_held(layer: Layer, chain: Sampled, reach: float) -> Sampled:
     return chain
 
 
-def _pulls(layer: Layer, moves: Sequence[Move], now: Mapping[Mark, Mark]) -> dict[tuple[Mark, int], complex]:
-    """For each end that lay on a point that has moved, how far it must go from where it is `now`."""
+def _pulls(layer: Layer, moves: Sequence[Move]) -> dict[tuple[Stroke, int], complex]:
+    """For each end that lay on a point that has moved, how far that has gone."""
     if not moves:
         return {}
     before = Polylines.of([np.column_stack([move.before, move.after[:, :2] - move.before[:, :2]]) for move in moves])
@@ -110,23 +115,13 @@ def _pulls(layer: Layer, moves: Sequence[Move], now: Mapping[Mark, Mark]) -> dic
     host, tip = shapely.STRtree(points).query(hosts, "dwithin", farthest)
     met = before.at(host, np.nan_to_num(shapely.line_locate_point(hosts[host], points[tip])))
     gaps, shifts = np.abs(as_complex(met) - as_complex(tips[tip])), as_complex(met[:, 3:])
+    is_pulled = (gaps <= (met[:, 2] + tips[tip, 2]) / 2 + SLACK) & (np.abs(shifts) > LEAST_SHIFT)
     pulls = {}
-    for index in np.argsort(-gaps).tolist():  # the nearest host has the last word
-        mark, end = lines[tip[index] // 2], -int(tip[index] % 2)
-        is_joint = gaps[index] <= (met[index, 2] + tips[tip[index], 2]) / 2 + SLACK and not is_closed(mark.controls)
-        if is_joint and mark is not moves[host[index]].mark and abs(shifts[index]) > LEAST_SHIFT:
-            pulls[mark, end] = complex(shifts[index] + _end(mark, end) - _end(now.get(mark, mark), end))
+    for index in np.flatnonzero(is_pulled)[np.argsort(-gaps[is_pulled])].tolist():  # the nearest host comes last
+        line, end = lines[tip[index] // 2], -int(tip[index] % 2)
+        if line is not moves[host[index]].mark and not is_closed(line.controls):
+            pulls[line, end] = complex(shifts[index])
     return pulls
-
-
-def _end(line: Mark, end: int) -> complex:
-    assert isinstance(line, Stroke)
-    return complex(*line.controls[end, :2])
-
-
-def _reach(line: Mark, by: complex) -> float:
-    assert isinstance(line, Stroke)
-    return max(EASE * abs(by), 8 * float(line.controls[:, 2].max()), 1)
 
 
 def _with_end_moved(chain: Sampled, end: int, by: complex, reach: float) -> Sampled:

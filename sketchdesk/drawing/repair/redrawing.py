@@ -13,7 +13,7 @@ from sketchdesk.drawing.ink import Mark, Stroke
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.drawing.pen import laid_along
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.repair.joints import Move, with_followers
+from sketchdesk.drawing.repair.joints import Move, followers
 from sketchdesk.drawing.reshaping import bridged, reversed_stroke
 from sketchdesk.drawing.sampled import CORNER, TOLERANCE, is_closed
 
@@ -55,11 +55,9 @@ def redrawn(layer: Layer, hand: Stroke, reach: float, keep_joined: bool = True) 
     new = _spliced(line, path, reach)
     if start.line is not start.mark:
         new = reversed_stroke(new)
-    changed: dict[Mark, Mark] = dict.fromkeys(olds, new)
-    if keep_joined:
-        changed = with_followers(layer, changed, [_move(old, new, reach) for old in olds])
-    changes: dict[Mark, list[Mark]] = {old: [] if old in olds else [mark] for old, mark in changed.items()}
-    changes[start.mark] = [new]
+    following = followers(layer, [_move(old, new, reach) for old in olds]) if keep_joined else {}
+    changes: dict[Mark, list[Mark]] = {old: [mark] for old, mark in following.items()}
+    changes |= {old: [new] if old is start.mark else [] for old in olds}
     return changes
 
 

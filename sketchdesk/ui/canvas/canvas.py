@@ -25,10 +25,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.ink import Ink, scaling
+from sketchdesk.drawing.ink import Box, Ink, scaling
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.session import Session
-from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, with_highlight
+from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, Sketch, with_highlight
 from sketchdesk.ui.canvas.pointer import Pointer, Touch
 from sketchdesk.ui.canvas.tool import Tool
 from sketchdesk.ui.canvas.view import View
@@ -53,6 +53,7 @@ class Canvas(QWidget):
         self._pointer = Pointer()
         self._dragging: Tool | None = None
         self._preview: Scene | None = None
+        self._sketch: Sketch | None = None
         self._unrendered: list[tuple[int, QPainterPath, QColor]] = []  # each with the first frame that will have it
         self._space_is_down = False
         self._is_fitted = True
@@ -73,6 +74,12 @@ class Canvas(QWidget):
     @property
     def middle(self) -> complex:
         return complex(self.width(), self.height()) / 2
+
+    @property
+    def frame_geometry(self) -> tuple[Array, tuple[int, int]]:
+        """The matrix from the page to the screen's own pixels, and how many of those there are."""
+        ratio = self.devicePixelRatioF()
+        return self.view.matrix * ratio, (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
 
     def use(self, tool: Tool) -> None:
         """A drag that is under way is finished by the tool that began it."""
@@ -95,8 +102,13 @@ class Canvas(QWidget):
 
     def preview(self, scene: Scene | None) -> None:
         """Shows other layers than the document's, until it is given None."""
-        self._preview = scene
+        self._preview, self._sketch = scene, None
         self.render_again()
+
+    def sketch(self, sketch: Sketch, box: Box) -> None:
+        """A quicker preview, for a tool that knows where each move has changed the page."""
+        self._sketch = sketch
+        self.frames.request(self._scene(), *self.frame_geometry, sketch, box)
 
     def show_until_rendered(self, ink: Ink) -> None:
         """Keeps marks that were just added on the screen until a frame has them."""
@@ -112,9 +124,8 @@ class Canvas(QWidget):
         return True
 
     def render_again(self) -> None:
-        ratio = self.devicePixelRatioF()
-        matrix, size = self.view.matrix * ratio, (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
-        self.frames.request(self._preview or self._scene(), matrix, size)
+        matrix, size = self.frame_geometry
+        self.frames.request(self._preview or self._scene(), matrix, size, self._sketch)
         self.frame_requested.emit(matrix, size)
         self.update()
 
@@ -224,7 +235,7 @@ class Canvas(QWidget):
         try:
             finish()
         finally:  # or a fault in one tool would hold up every job's result, and every save
-            self.preview(None) if self._preview else self.update()
+            self.preview(None) if self._preview or self._sketch else self.update()
             self.session.set_dragging(False)
 
     def _tool_for(self, touch: Touch) -> Tool:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 from sketchdesk.drawing import compose, curves
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Layer
-from sketchdesk.drawing.ink import Ink, Mark, Stroke, bounds_of, move
+from sketchdesk.drawing.ink import Box, Ink, Mark, Stroke, bounds_of, box_around, move
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.jobs import JobQueue
@@ -20,6 +20,8 @@ from sketchdesk.ui.widgets.images import qt_image, qt_transform
 from sketchdesk.ui.widgets.theme import ACCENT
 
 Scene = Callable[[], Sequence[Layer]]  # called off the GUI thread
+Sketch = Callable[[Box], Sequence[Layer]]  # the same, but right only inside the box, which makes it quicker
+NO_BOXES = np.zeros((0, 4))
 MOST_COMPARED = 1000  # marks; when more have changed, looking at their curves costs more than it saves
 MIXER = np.sqrt(np.array([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37])).reshape(4, 3)  # gives each curve its own sum
 
@@ -31,6 +33,16 @@ class Frame:
     matrix: Array  # from the page to the image
     to_page: QTransform
     serial: int
+    sketched: Array  # boxes on the page, in which the image is not of `layers`
+
+
+@dataclass(frozen=True)
+class _Request:
+    scene: Scene
+    matrix: Array
+    size: tuple[int, int]
+    sketch: Sketch | None  # shown instead of the scene...
+    boxes: Array  # ...from which it differs only here, and where earlier sketches did
 
 
 class Frames:
@@ -39,7 +51,7 @@ class Frames:
         self.frame: Frame | None = None
         self.serial = 0  # of the newest request
         self._queue = queue
-        self._wanted: tuple[Scene, Array, tuple[int, int]] | None = None
+        self._wanted: _Request | None = None
         self._is_rendering = False
         self._stale_until = 0
 
@@ -47,9 +59,12 @@ class Frames:
     def is_current(self) -> bool:
         return not self._is_rendering
 
-    def request(self, scene: Scene, matrix: Array, size: tuple[int, int]) -> None:
-        """Of the requests made during a render, only the last is served."""
-        self._wanted, self.serial = (scene, matrix, size), self.serial + 1
+    def request(
+        self, scene: Scene, matrix: Array, size: tuple[int, int], sketch: Sketch | None = None, box: Box | None = None
+    ) -> None:
+        """Of the requests made during a render, only the last is served. `box` is where a `sketch` has changed."""
+        boxes = np.vstack([self._wanted.boxes if self._wanted else NO_BOXES, box or NO_BOXES])
+        self._wanted, self.serial = _Request(scene, matrix, size, sketch, boxes), self.serial + 1
         if not self._is_rendering:
             self._next()
 
@@ -60,7 +75,7 @@ class Frames:
         wanted, self._wanted, self._is_rendering = self._wanted, None, self._wanted is not None
         if wanted:
             previous, serial = self.frame, self.serial
-            self._queue.submit(lambda _: _render(previous, *wanted, serial), self._show, on_abort=self._abandon)
+            self._queue.submit(lambda _: _render(previous, wanted, serial), self._show, on_abort=self._abandon)
 
     def _show(self, frame: Frame) -> None:
         self.frame = frame if frame.serial > self._stale_until else None
@@ -71,24 +86,34 @@ class Frames:
         self._is_rendering = False
 
 
-def _render(previous: Frame | None, scene: Scene, matrix: Array, size: tuple[int, int], serial: int) -> Frame:
-    layers = scene()
+def _render(previous: Frame | None, request: _Request, serial: int) -> Frame:
+    layers, matrix, size, sketch = request.scene(), request.matrix, request.size, request.sketch
+    to_page, sketched = cv2.invertAffineTransform(matrix), NO_BOXES
     same_view = previous and previous.image.size().toTuple() == size and np.array_equal(previous.matrix, matrix)
     changes = _changes(previous.layers, layers) if previous and same_view else None
+
+    def drawn(low: Array, high: Array) -> QImage:
+        box = box_around(move(_corners(np.append(low, high)[None]), to_page))
+        shifted = matrix - np.column_stack([np.zeros((2, 2)), low])
+        return qt_image(compose.on_white(sketch(box) if sketch else layers, shifted, tuple((high - low).tolist())))
+
     if previous is None or changes is None:
-        image = qt_image(compose.on_white(layers, matrix, size))
+        image = drawn(np.zeros(2, int), np.array(size))
+        sketched = np.array([box_around(move(_corners(np.array([(0, 0, *size)])), to_page))]) if sketch else sketched
     else:
-        image = QImage(previous.image)
-        corners = move(changes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2), matrix)
+        image, sketched = QImage(previous.image), np.vstack([previous.sketched, request.boxes]) if sketch else sketched
+        corners = move(_corners(np.vstack([changes, request.boxes if sketch else previous.sketched])), matrix)
         low = np.floor(corners.min(0, initial=1e9) - 1).clip(0, size).astype(int)
-        width, height = (np.ceil(corners.max(0, initial=-1e9) + 1).clip(0, size).astype(int) - low).tolist()
-        if width > 0 and height > 0:
-            patch = qt_image(
-                compose.on_white(layers, matrix - np.column_stack([np.zeros((2, 2)), low]), (width, height))
-            )
+        high = np.ceil(corners.max(0, initial=-1e9) + 1).clip(0, size).astype(int)
+        if (high > low).all():
+            patch = drawn(low, high)
             with QPainter(image) as painter:
                 painter.drawImage(int(low[0]), int(low[1]), patch)
-    return Frame(image, layers, matrix, qt_transform(cv2.invertAffineTransform(matrix)), serial)
+    return Frame(image, layers, matrix, qt_transform(to_page), serial, sketched)
+
+
+def _corners(boxes: Array) -> Array:
+    return boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
 
 
 def _changes(before: Sequence[Layer], after: Sequence[Layer]) -> Array | None:
@@ -99,7 +124,7 @@ def _changes(before: Sequence[Layer], after: Sequence[Layer]) -> Array | None:
     if looks[0] != looks[1]:
         return None
     pairs = ((old.marks, new.marks) for old, new in zip(before, after, strict=True) if old.marks is not new.marks)
-    return np.vstack([np.zeros((0, 4)), *(_differences(old, new) for old, new in pairs)])
+    return np.vstack([NO_BOXES, *(_differences(old, new) for old, new in pairs)])
 
 
 def _differences(old: Ink, new: Ink) -> Array:

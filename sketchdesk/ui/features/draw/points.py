@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QCursor, QPainter, QPainterPath, QPen
 from sketchdesk.drawing.arrays import Array, as_complex
 from sketchdesk.drawing.ink import Mark, Stroke, move
 from sketchdesk.drawing.repair import control_points
-from sketchdesk.drawing.repair.joints import Move, slid, with_followers
+from sketchdesk.drawing.repair.joints import Move, followers, slid
 from sketchdesk.editor import repairing
 from sketchdesk.ui.canvas.base_tool import GRAB, BaseTool, draw_handle, qt_point
 from sketchdesk.ui.canvas.canvas import Canvas
@@ -58,9 +58,7 @@ class Points(BaseTool):
             document, keep_joined = self.session.document, self.session.settings.keeps_joints
             self._dragged, moved = self._moved(touch)
             swap: dict[Mark, Mark] = {moved.mark: self._dragged}
-            self.canvas.preview(
-                lambda: with_swaps(document, layer, with_followers(layer, swap, [moved]) if keep_joined else swap)
-            )
+            self.canvas.preview(lambda: with_swaps(document, layer, swap | followers(layer, [moved] * keep_joined)))
 
     def lift(self, touch: Touch) -> None:
         if self._held and self._held[0] is self.line:
@@ -130,6 +128,6 @@ class Points(BaseTool):
     def _commit(self, new: Stroke, moved: Move, label: str) -> None:
         swap: dict[Mark, Mark] = {moved.mark: new}
         if self.session.settings.keeps_joints and (layer := self.session.stroke_layer):
-            swap = with_followers(layer, swap, [moved])
+            swap |= followers(layer, [moved])
         self._versions.append(new)
         repairing.swap(self.session, swap, label)

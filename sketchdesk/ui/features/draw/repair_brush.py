@@ -1,13 +1,13 @@
 """The brushes that smooth, thicken and thin."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QCursor
 
 from sketchdesk.drawing.repair.brushes import Brushing, Effect
-from sketchdesk.drawing.sampled import drafted
 from sketchdesk.editor import repairing
 from sketchdesk.ui.canvas.base_tool import BaseTool
 from sketchdesk.ui.canvas.canvas import Canvas
-from sketchdesk.ui.canvas.frames import with_swaps
 from sketchdesk.ui.canvas.pointer import Touch
 
 LIGHTEST = 0.3  # of its strength, that a brush has at no pressure
@@ -38,9 +38,12 @@ class RepairBrush(BaseTool):
             self.abandon()
             self.canvas.preview(None)
         strength = self.session.settings.repair_strength * (LIGHTEST + (1 - LIGHTEST) * touch.pressure)
-        if self._brushing and self._brushing.move_to(touch.page, strength):
-            document, layer, touched = self.session.document, self._brushing.layer, self._brushing.touched
-            self.canvas.preview(lambda: with_swaps(document, layer, drafted(touched)))
+        if self._brushing and (changed := self._brushing.move_to(touch.page, strength)):
+            document, layer, marks_in = self.session.document, self._brushing.layer, self._brushing.sketch()
+            zoom = self.canvas.view.zoom * self.canvas.devicePixelRatioF()
+            self.canvas.sketch(
+                lambda box: document.with_layer(replace(layer, marks=marks_in(box, zoom))).layers, changed
+            )
 
     def lift(self, touch: Touch) -> None:
         self.drag(touch)

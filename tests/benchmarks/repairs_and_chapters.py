@@ -1,0 +1,119 @@
+"""Times line repair and page turns in the real window, on A4 with 10,000 strokes. Run it on an idle machine.
+
+python tests/benchmarks/repairs_and_chapters.py ROUGH [--only repairs turns memory]
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))  # the tests' helpers drive the window
+
+import numpy as np
+from measuring import A4, report, scribble, write_pages
+from PySide6.QtWidgets import QApplication
+from through_window import Watch
+
+from artist import Artist, Type
+from helpers import stroke
+from sketchdesk.drawing.outline import centre_lines
+from sketchdesk.editor import marks
+from sketchdesk.ui.canvas.view import View
+
+HAND_STEP = 5  # screen pixels between pen events
+
+
+def crowd(artist):
+    """Fills the active layer up to 10,000 strokes."""
+    count = 10_000 - len(artist.marks)
+    places = np.random.default_rng(0).uniform(-200, np.subtract(A4, 200), (count, 1, 2))
+    marks.draw(artist.session, tuple(stroke(path, 3) for path in scribble(20 * count) + places))
+    artist.wait()
+
+
+def until_shown(watch, act):
+    """From an event until all that it changes is painted. Returns the time, and the process's share of it."""
+    canvas, began, used = watch.artist.canvas, time.perf_counter(), time.process_time()
+    act()
+    watch.until(lambda: canvas.frames.is_current)
+    QApplication.processEvents()
+    return time.perf_counter() - began, time.process_time() - used
+
+
+def summarise(label, timings):
+    waited, used = np.percentile(timings, 95, axis=0)
+    report(f"{label}, 95th percentile", waited)
+    report("  of processor time", used)
+
+
+def repairs(watch, pages):
+    artist, canvas = watch.artist, watch.artist.canvas
+    artist.editor.opening.open(pages["A4"])
+    artist.wait()
+    crowd(artist)
+    middle = np.array(A4) / 2
+    views = {"whole page": canvas.view, "100%": View(1, canvas.middle - complex(*middle))}
+    for seen, view in views.items():
+        canvas.set_view(view)
+        for tool in ("smooth", "thicken", "thin", "redraw", "reshape", "points"):
+            artist.do(tool)
+            moves, lifts = [], []
+            for number in range(8):
+                gaps = np.abs(artist.session.layer.bounds[:, :2] - middle + 100).sum(1)
+                line = artist.marks[np.argsort(gaps)[number]]
+                path = _gesture(tool, line, HAND_STEP / view.zoom)
+                if tool == "points":
+                    artist.press("Esc")
+                    artist.draw(path[:1])
+                for index, place in enumerate(path):
+                    kind = Type.TabletMove if index else Type.TabletPress
+                    moves.append(until_shown(watch, lambda kind=kind, place=place: artist.tablet(kind, place)))
+                lifts.append(until_shown(watch, lambda path=path: artist.tablet(Type.TabletRelease, path[-1])))
+            summarise(f"{seen}, {tool}: pen event to paint", moves)
+            report("  pen-up to paint, median", np.median(lifts, axis=0)[0])
+
+
+def _gesture(tool, line, step):
+    """A brush sweeps 150 screen pixels, Redraw follows the line, and the others pull it aside."""
+    points = centre_lines([line]).resampled(step).points[:, :2]
+    if tool == "redraw":
+        return points + np.sin(np.linspace(0, np.pi, len(points)))[:, None] * step
+    count = 8 if tool in ("reshape", "points") else 30
+    return line.controls[len(line.controls) // 6 * 3, :2] + np.arange(count)[:, None] * step * np.array([0.8, 0.6])
+
+
+PARTS = {"repairs": repairs}
+
+
+def main():
+    from sketchdesk.ui.features import FEATURES
+    from sketchdesk.ui.launch import prepare_process
+    from sketchdesk.ui.shell.window import Window
+
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("rough", type=lambda name: Path(name).resolve(), help="a real rough, to make the pages from")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["SKETCHDESK_HOME"] = str(Path(folder, "home"))
+        pages, application = write_pages(arguments.rough), QApplication([])
+        prepare_process()
+        window = Window(FEATURES)
+        window.show()
+        window.editor.cleaning.warm_up()
+        watch = Watch(Artist(window))
+        for part in arguments.only:
+            print(f"\n{part}")
+            window.session.saved = window.session.document
+            PARTS[part](watch, pages)
+        window.session.saved = window.session.document
+        window.close()
+        application.shutdown()
+
+
+if __name__ == "__main__":
+    main()
