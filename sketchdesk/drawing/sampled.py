@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
@@ -103,15 +102,13 @@ def rebuilt(chains: Sequence[Sampled]) -> dict[Mark, Mark]:
 
 
 def drafted(chains: Sequence[Sampled], box: Box, zoom: float) -> Ink:
-    """Marks that look like the chains inside `box` at that `zoom`, and take a fraction of the time to make and draw."""
-    made = []
-    for (colour, are_lines), run in groupby(chains, lambda chain: (chain.mark.colour, isinstance(chain.mark, Stroke))):
-        rings = Polylines.of([chain.points for chain in run])
-        if are_lines:
-            rings = stroke_rings(_seen(rings, box, zoom), 0.1 / zoom)
-        if len(rings):
-            made.append(Solid(tuple(curves.straight(Polylines(rings.points[:, :2], rings.counts)).split()), colour))
-    return tuple(made)
+    """Marks that look like chains of one colour, inside `box` and at that `zoom`. They are quick to make and draw."""
+    lines = Polylines.of([chain.points for chain in chains if isinstance(chain.mark, Stroke)], 3)
+    edges = Polylines.of([chain.points[:, :2] for chain in chains if isinstance(chain.mark, Solid)])
+    outlines = stroke_rings(_seen(lines, box, zoom), 0.1 / zoom) if len(lines) else lines
+    return tuple(
+        Solid(tuple(curves.straight(rings).split()), chains[0].mark.colour) for rings in (outlines, edges) if len(rings)
+    )
 
 
 def _seen(lines: Polylines, box: Box, zoom: float) -> Polylines:

@@ -14,6 +14,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))  # the tests' helpers drive t
 
 import numpy as np
 from measuring import A4, report, scribble, write_pages
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 from through_window import Watch
 
@@ -23,7 +24,7 @@ from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.editor import marks
 from sketchdesk.ui.canvas.view import View
 
-HAND_STEP = 5  # screen pixels between pen events
+HAND_STEP = 6  # screen pixels between pen events
 
 
 def crowd(artist):
@@ -38,7 +39,8 @@ def until_shown(watch, act):
     """From an event until all that it changes is painted. Returns the time, and the process's share of it."""
     canvas, began, used = watch.artist.canvas, time.perf_counter(), time.process_time()
     act()
-    watch.until(lambda: canvas.frames.is_current)
+    while not canvas.frames.is_current:  # asleep meanwhile, as the real window is
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     QApplication.processEvents()
     return time.perf_counter() - began, time.process_time() - used
 

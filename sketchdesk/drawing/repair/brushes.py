@@ -1,6 +1,7 @@
 """The brushes that smooth, thicken and thin whatever they pass over."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import compress, groupby
 
 import numpy as np
@@ -59,9 +60,10 @@ class Brushing:
 
         def marks_in(box: Box, zoom: float) -> Ink:
             seen, found = (layer.marks[index] for index in overlapping(layer.bounds, box)), list[Mark]()
-            for is_sampled, run in groupby(seen, chains.__contains__):
+            for _, run in groupby(seen, lambda mark: mark.colour):  # within one colour, the order cannot be seen
                 marks = tuple(run)
-                found += drafted([each for mark in marks for each in chains[mark]], box, zoom) if is_sampled else marks
+                found += (mark for mark in marks if mark not in chains)
+                found += drafted([each for mark in marks for each in chains.get(mark, ())], box, zoom)
             return tuple(found)
 
         return marks_in
@@ -152,10 +154,13 @@ def thin(chains: Sequence[Sampled], lines: Polylines, dose: Array, radius: float
     return thicken(chains, lines, -dose, radius)
 
 
+_area_of = lru_cache(64)(shapes.area_of)
+
+
 def _edge(chain: Sampled, places: Array) -> tuple[Array, Array]:
     """At some points of a solid's ring, as it was: the direction out of the solid, and its thickness there."""
     assert isinstance(chain.mark, Solid)
-    ring, area = as_complex(chain.rest[:-1]), shapes.area_of(chain.mark)
+    ring, area = as_complex(chain.rest[:-1]), _area_of(chain.mark)
     here = ring[places % len(ring)]
     normal = 1j * (ring[(places + 1) % len(ring)] - ring[(places - 1) % len(ring)])
     normal /= np.maximum(np.abs(normal), 1e-9)

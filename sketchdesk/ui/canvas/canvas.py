@@ -264,10 +264,13 @@ class Canvas(QWidget):
         self._backdrop.request(lambda: document.layers, scaling(zoom, zoom), size)
 
     def _frame_arrived(self) -> None:
-        self._unrendered = [
-            each for each in self._unrendered if self.frames.frame and each[0] > self.frames.frame.serial
-        ]
-        self.update()
+        frame = self.frames.frame
+        self._unrendered = [each for each in self._unrendered if frame and each[0] > frame.serial]
+        if self._sketch and frame and frame.patch is not None:
+            to_screen = frame.to_page * qt_transform(self.view.matrix)
+            self.update(to_screen.mapRect(frame.patch).adjusted(-1, -1, 1, 1))
+        else:
+            self.update()
 
 
 def degrees(angle: float) -> complex:

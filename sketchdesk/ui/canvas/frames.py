@@ -7,6 +7,7 @@ from operator import is_not
 
 import cv2
 import numpy as np
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from sketchdesk.drawing import compose, curves
@@ -34,6 +35,7 @@ class Frame:
     to_page: QTransform
     serial: int
     sketched: Array  # boxes on the page, in which the image is not of `layers`
+    patch: QRect | None  # all that differs from the frame before, unless the whole of it does
 
 
 @dataclass(frozen=True)
@@ -98,18 +100,19 @@ def _render(previous: Frame | None, request: _Request, serial: int) -> Frame:
         return qt_image(compose.on_white(sketch(box) if sketch else layers, shifted, tuple((high - low).tolist())))
 
     if previous is None or changes is None:
-        image = drawn(np.zeros(2, int), np.array(size))
+        image, patch = drawn(np.zeros(2, int), np.array(size)), None
         sketched = np.array([box_around(move(_corners(np.array([(0, 0, *size)])), to_page))]) if sketch else sketched
     else:
         image, sketched = QImage(previous.image), np.vstack([previous.sketched, request.boxes]) if sketch else sketched
         corners = move(_corners(np.vstack([changes, request.boxes if sketch else previous.sketched])), matrix)
         low = np.floor(corners.min(0, initial=1e9) - 1).clip(0, size).astype(int)
         high = np.ceil(corners.max(0, initial=-1e9) + 1).clip(0, size).astype(int)
-        if (high > low).all():
-            patch = drawn(low, high)
+        patch = QRect(*low.tolist(), *(high - low).clip(0).tolist())
+        if not patch.isEmpty():
+            pixels = drawn(low, high)
             with QPainter(image) as painter:
-                painter.drawImage(int(low[0]), int(low[1]), patch)
-    return Frame(image, layers, matrix, qt_transform(to_page), serial, sketched)
+                painter.drawImage(patch.topLeft(), pixels)
+    return Frame(image, layers, matrix, qt_transform(to_page), serial, sketched, patch)
 
 
 def _corners(boxes: Array) -> Array:
