@@ -71,11 +71,11 @@ class Artist:
         point = self.canvas.view.to_screen(complex(*place))
         return QPointF(point.real, point.imag)
 
-    def tablet(self, kind, place, pressure=0.8, eraser=False):
+    def tablet(self, kind, place, pressure=0.8, eraser=False, keys=NO_KEYS):
         at, is_lift = self.on_screen(place), kind == Type.TabletRelease
         button, buttons = NO_BUTTON if kind == Type.TabletMove else LEFT, NO_BUTTON if is_lift else LEFT
         event = QTabletEvent(
-            kind, self._tips[eraser], at, at, 0 if is_lift else pressure, 12, -7, 0, 0, 0, NO_KEYS, button, buttons
+            kind, self._tips[eraser], at, at, 0 if is_lift else pressure, 12, -7, 0, 0, 0, keys, button, buttons
         )
         QApplication.sendEvent(self.canvas, event)
         return event

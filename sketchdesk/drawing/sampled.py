@@ -14,6 +14,7 @@ from sketchdesk.drawing.polylines import Polylines
 
 TOLERANCE = 0.15  # pixels between the points and their new curves. Less would leave more control points
 CORNER = 0.5  # radians between one step and the next
+MOST_TURNED = 1  # pixels that a handle is moved to hide a join. Where that is too little, there is a corner
 UNMOVED = 0.005  # pixels
 FEWEST_STEPS, MOST_STEPS = 4, 2000  # in a curve
 
@@ -91,7 +92,7 @@ def rebuilt(chains: Sequence[Sampled]) -> dict[Mark, Mark]:
     fitted = curves.fit(lines, TOLERANCE, lines.turns() > CORNER).split()
     made: dict[Mark, Mark] = {}
     for chain, middle in zip(chains, fitted, strict=True):
-        mark, controls = made.get(chain.mark, chain.mark), _spliced(chain, middle)
+        mark, controls = made.get(chain.mark, chain.mark), _with_middle(chain, middle)
         if isinstance(mark, Solid):
             rings = *mark.rings[: chain.ring], controls[:, :2], *mark.rings[chain.ring + 1 :]
             made[chain.mark] = replace(mark, rings=rings)
@@ -99,6 +100,18 @@ def rebuilt(chains: Sequence[Sampled]) -> dict[Mark, Mark]:
             samples = None if mark.samples is None else carried(mark.samples, chain.rest, chain.points)
             made[chain.mark] = Stroke(controls, mark.colour, samples)
     return made
+
+
+def spliced(head: Array, middle: Array, tail: Array) -> Array:
+    """`head` and `tail` lack the knots that they share with `middle`, whose handles turn to carry on from them."""
+    middle = middle.copy()
+    for outer, knot, handle in ((head[-1:], 0, 1), (tail[:1], -1, -2)):
+        if len(outer):
+            here, behind, ahead = as_complex(np.array([middle[knot], outer[0], middle[handle]]))
+            onward = here + abs(ahead - here) * unit(here - behind)
+            if abs(onward - ahead) < MOST_TURNED:
+                middle[handle, :2] = as_columns(onward)
+    return np.concatenate([head, middle, tail])
 
 
 def drafted(chains: Sequence[Sampled], box: Box, zoom: float) -> Ink:
@@ -135,14 +148,7 @@ def _chains_of(mark: Mark) -> list[Array]:
     return [mark.controls] if isinstance(mark, Stroke) else [np.pad(ring, ((0, 0), (0, 1))) for ring in mark.rings]
 
 
-def _spliced(chain: Sampled, middle: Array) -> Array:
-    """The chain with new curves in it, which leave the old ones in the direction that those had."""
+def _with_middle(chain: Sampled, middle: Array) -> Array:
     assert chain.span
     middle[:, 2] = middle[:, 2].clip(chain.changed_points[:, 2].min(), None)
-    for knot, end, inward in ((chain.span[0], 0, 1), (chain.span[1], -1, -1)):
-        if 0 < knot < len(chain.knots) - 1:
-            here, behind = as_complex(chain.controls[[3 * knot, 3 * knot - inward]])
-            handle, onward = complex(*middle[end + inward, :2]) - here, unit(here - behind)
-            if abs(handle - abs(handle) * onward) < 4 * TOLERANCE:
-                middle[end + inward, :2] = as_columns(here + abs(handle) * onward)
-    return np.concatenate([chain.controls[: 3 * chain.span[0]], middle, chain.controls[3 * chain.span[1] + 1 :]])
+    return spliced(chain.controls[: 3 * chain.span[0]], middle, chain.controls[3 * chain.span[1] + 1 :])

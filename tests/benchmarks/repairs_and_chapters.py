@@ -20,6 +20,7 @@ from through_window import Watch
 
 from artist import Artist, Type
 from helpers import stroke
+from sketchdesk.drawing.ink import Stroke
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.editor import marks
 from sketchdesk.ui.canvas.view import View
@@ -55,17 +56,23 @@ def repairs(watch, pages):
     artist, canvas = watch.artist, watch.artist.canvas
     artist.editor.opening.open(pages["A4"])
     artist.wait()
-    crowd(artist)
     middle = np.array(A4) / 2
-    views = {"whole page": canvas.view, "100%": View(1, canvas.middle - complex(*middle))}
+    views = {
+        "usual page": canvas.view,
+        "crowded": canvas.view,
+        "crowded, 100%": View(1, canvas.middle - complex(*middle)),
+    }
     for seen, view in views.items():
+        if seen == "crowded":
+            crowd(artist)
         canvas.set_view(view)
         for tool in ("smooth", "thicken", "thin", "redraw", "reshape", "points"):
             artist.do(tool)
             moves, lifts = [], []
             for number in range(8):
                 gaps = np.abs(artist.session.layer.bounds[:, :2] - middle + 100).sum(1)
-                line = artist.marks[np.argsort(gaps)[number]]
+                nearest = (artist.marks[index] for index in np.argsort(gaps)[number:])
+                line = next(mark for mark in nearest if isinstance(mark, Stroke))
                 path = _gesture(tool, line, HAND_STEP / view.zoom)
                 if tool == "points":
                     artist.press("Esc")

@@ -111,7 +111,7 @@ def smooth(chains: Sequence[Sampled], lines: Polylines, dose: Array, radius: flo
     index = lines.first[line] + np.where(is_closed[line], place % (lines.counts - 1)[line], place)
     unrolled = Polylines(lines.points.take(index, 0), counts)
 
-    window = np.where(is_closed, np.minimum(WINDOW * radius, lines.lengths / 16), WINDOW * radius)[line]
+    window = np.where(is_closed, np.minimum(WINDOW * radius, lines.lengths / 22), WINDOW * radius)[line]
     arc = unrolled.arc + (np.cumsum(unrolled.lengths + 1) - unrolled.lengths)[line]
     here, room = unrolled.positions, np.minimum(unrolled.arc, unrolled.lengths[line] - unrolled.arc)
     behind, ahead = (np.interp(arc + side * np.minimum(window / 2, room), arc, here) for side in (-1, 1))

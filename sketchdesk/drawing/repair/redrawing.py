@@ -15,7 +15,7 @@ from sketchdesk.drawing.pen import laid_along
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.repair.joints import Move, followers
 from sketchdesk.drawing.reshaping import bridged, reversed_stroke
-from sketchdesk.drawing.sampled import CORNER, TOLERANCE, is_closed
+from sketchdesk.drawing.sampled import CORNER, TOLERANCE, is_closed, spliced
 
 ALONG = np.cos(np.radians(55))  # a hand that meets a line more steeply is crossing it
 ONTO_ANOTHER = np.cos(np.radians(30))  # stricter, since landing on a second line makes one of the two
@@ -52,7 +52,7 @@ def redrawn(layer: Layer, hand: Stroke, reach: float, keep_joined: bool = True) 
         olds, line = [start.mark, end.mark], bridged(start.line, end.line)
     elif end and end.arc < start.arc and not is_closed(line.controls):
         line = bridged(line, None)
-    new = _spliced(line, path, reach)
+    new = _with_path(line, path, reach)
     if start.line is not start.mark:
         new = reversed_stroke(new)
     following = followers(layer, [_move(old, new, reach) for old in olds]) if keep_joined else {}
@@ -106,7 +106,7 @@ def _anchors(layer: Layer, lead: Array, heading: complex, reach: float) -> list[
     return found
 
 
-def _spliced(line: Stroke, path: Polylines, reach: float) -> Stroke:
+def _with_path(line: Stroke, path: Polylines, reach: float) -> Stroke:
     """The line, with the hand's path in place of the part that it went along."""
     old, controls, length = probe(line, reach / 12), line.controls, path.lengths[0]
     tangents = path.tangents(9)
@@ -136,7 +136,7 @@ def _spliced(line: Stroke, path: Polylines, reach: float) -> Stroke:
     head = between(controls, 0, old.points[leaves, 3])[:-1] if leaves else fitted[:0]
     has_tail = rejoins and returns < len(old.arc) - 1
     tail = between(controls, old.points[returns, 3], old.points[-1, 3])[1:] if has_tail else fitted[:0]
-    new = Stroke(np.vstack([head, fitted, tail]), line.colour)
+    new = Stroke(spliced(head, fitted, tail), line.colour)
     if line.samples is None:
         return new
     return Stroke(new.controls, new.colour, laid_along(line.samples, centre_lines([new]).points))

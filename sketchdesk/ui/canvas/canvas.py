@@ -258,6 +258,9 @@ class Canvas(QWidget):
         self._backdrop_timer.start()
 
     def _render_backdrop(self) -> None:
+        if self.session.is_dragging:  # it would take the processor from the tool
+            self._backdrop_timer.start()
+            return
         document = self.session.document
         zoom = min(BACKDROP / max(document.size), 1)
         size = math.ceil(document.size[0] * zoom), math.ceil(document.size[1] * zoom)
