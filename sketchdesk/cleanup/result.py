@@ -17,6 +17,7 @@ from sketchdesk.drawing.document import CleaningRecord, Document, Layer
 from sketchdesk.drawing.ink import Ink
 from sketchdesk.errors import CancelToken, SketchDeskError, if_out_of_memory
 from sketchdesk.formats.export import ExportOptions, export
+from sketchdesk.formats.paper import paper_size
 from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
 from sketchdesk.models.registry import find_model
@@ -56,14 +57,12 @@ class LineArt:
         centre_lines: bool = False,
         scale: float | None = None,
         dpi: float | None = None,
+        page_size: str | tuple[float, float] | None = None,
     ) -> Path:
-        """The name's ending chooses the format."""
-        export(
-            self.document,
-            Path(path),
-            ExportOptions(transparent, centre_lines, scale, dpi),
-            [self.source] if self.source else [],
-        )
+        """The name's ending chooses the format. `page_size` is like "B5" or "182x257mm", or a pair of millimetres."""
+        paper = None if page_size is None else paper_size(page_size)
+        options = ExportOptions(transparent, centre_lines, scale, dpi, paper)
+        export(self.document, Path(path), options, [self.source] if self.source else [])
         return Path(path)
 
 

@@ -13,6 +13,7 @@ from sketchdesk.cleanup.presets import find_preset, save_preset
 from sketchdesk.cli.options import PATH, Number, device_option
 from sketchdesk.errors import CancelToken
 from sketchdesk.formats.names import FORMATS, SYNONYMS
+from sketchdesk.formats.paper import paper_size
 
 SHARE = Number(0, 1)
 POSITIVE = Number(0, 1e5, min_open=True)
@@ -64,6 +65,11 @@ def _width(context: click.Context, parameter: click.Parameter, text: str | None)
 @click.option("--centre-lines", is_flag=True, help="In SVG, lines of one width each, for editing and plotters.")
 @click.option("--scale", type=POSITIVE, metavar="N", help="Draw the result with N times the pixels across.")
 @click.option("--dpi", type=POSITIVE, metavar="N", help="Draw the result at this resolution.")
+@click.option(
+    "--page-size",
+    metavar="SIZE",
+    help="Fit and centre the page on paper: 182x257mm, 11x17in, or a name such as A4, B5 or Letter-landscape.",
+)
 @click.option("--overwrite", is_flag=True, help="Replace existing files. Sources are never replaced.")
 @click.option("--model", metavar="M", help="A model's name or file.  [default: ink]")
 @device_option
@@ -78,7 +84,8 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
     given["line_width"], millimetres = given["line_width"]
     options = find_preset(given["preset"]) if given["preset"] else CleanOptions()
     options = replace(options, **{name: given[name] for name in vars(options) if given[name] is not None})
-    export_options = ExportOptions(given["transparent"], given["centre_lines"], given["scale"], given["dpi"])
+    paper = None if given["page_size"] is None else paper_size(given["page_size"])
+    export_options = ExportOptions(given["transparent"], given["centre_lines"], given["scale"], given["dpi"], paper)
     tasks = batch.plan(
         inputs, Path(output), SYNONYMS.get(kind or "", kind), given["overwrite"], output.endswith(("/", "\\"))
     )

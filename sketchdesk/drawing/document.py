@@ -7,16 +7,17 @@ from functools import cached_property
 from typing import Any, Literal
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.ink import Ink, Mark, bounds_of
+from sketchdesk.drawing.ink import Box, Ink, Mark, bounds_of
 from sketchdesk.files import Fingerprint
 
 Dpi = tuple[float, float]
-LayerKind = Literal["picture", "pen", "ink"]
+LayerKind = Literal["picture", "pen", "ink", "colour"]
 CorrectionKind = Literal["keep", "remove", "connect", "region", "erase"]
 
 MOST_PIXELS = 300_000_000  # A3 at 1200 dpi has 278 million
 MOST_MARKS = 500_000
 MOST_LAYERS = 500
+MOST_SWATCHES = 256
 FADED = 0.25  # the opacity of a rough under its ink
 
 
@@ -29,6 +30,11 @@ class Picture:
     pixels: Array  # uint8: (height, width) for grey, or with 3 channels for RGB or 4 for RGBA
     origin: tuple[int, int] = (0, 0)  # of its top left corner, on the page
     multiplies: bool = False  # darkens what lies under it, instead of covering it
+
+    @property
+    def box(self) -> Box:
+        (left, top), (height, width) = self.origin, self.pixels.shape[:2]
+        return left, top, left + width, top + height
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +76,20 @@ class Layer:
     visible: bool = True
     opacity: float = 1
     id: str = field(default_factory=new_id)
+    locked: bool = False  # its contents cannot be changed, though its name, look and place in the stack can
 
     @staticmethod
     def of_picture(name: str, picture: Picture, visible: bool = True, opacity: float = 1) -> "Layer":
         """Pictures are drafts, since the finished art is made of marks."""
         return Layer(name, kind="picture", picture=picture, draft=True, visible=visible, opacity=opacity)
+
+    @property
+    def contents(self) -> tuple[Picture | None, Ink, CleaningRecord | None]:
+        return self.picture, self.marks, self.cleaning
+
+    @property
+    def holds_lines(self) -> bool:
+        return self.kind in ("pen", "ink")
 
     @cached_property
     def bounds(self) -> Array:
@@ -87,6 +102,11 @@ class Document:
     dpi: Dpi | None = None
     layers: tuple[Layer, ...] = ()  # bottom first
     sources: tuple[Fingerprint, ...] = ()  # of the files that it was made from, which no result may replace
+    palette: tuple[str, ...] = ()  # "#rrggbb"
+
+    @property
+    def is_coloured(self) -> bool:
+        return any(layer.kind == "colour" and layer.marks for layer in self.finished().layers)
 
     def find(self, layer_id: str | None) -> Layer | None:
         return next((layer for layer in self.layers if layer.id == layer_id), None)

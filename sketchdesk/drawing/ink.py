@@ -77,6 +77,12 @@ def box_around(points: Array, margin: float = 0) -> Box:
     return left - margin, top - margin, right + margin, bottom + margin
 
 
+def corners_of(box: Box) -> Array:
+    """Clockwise on the screen, from the top left."""
+    left, top, right, bottom = box
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
+
+
 def bounds_of(ink: Ink) -> Array:
     """(marks, 4)."""
     return np.fromiter(chain.from_iterable(mark.bounds for mark in ink), float, 4 * len(ink)).reshape(-1, 4)

@@ -230,7 +230,7 @@ def _rough_of(ink: Layer | None, document: Document) -> Layer | None:
 
 
 def _content(layer: Layer | None) -> object:
-    return layer and (layer.picture, layer.marks, layer.cleaning)
+    return layer and layer.contents
 
 
 def _filled(document: Document, layer: Layer) -> Layer:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Layer
@@ -100,18 +100,20 @@ class Session:
         gesture: object = None,
         activate: str | None = None,
         select: Ink | None = None,
+        moves_page: bool = False,
     ) -> bool:
-        """Every change comes through here, so that it can be undone, and saved. Returns whether it was made."""
-        try:
-            check_document(document)
-        except ValueError as error:
-            self.warn(f"{label} was refused, since the drawing could not be opened again: {error}.")
+        """Every change comes through here, so that it can be undone, and saved. Returns whether it was made.
+
+        Only an edit that `moves_page` may change a locked layer, which must stay in register with the others.
+        """
+        if self._refuses(document, label, moves_page):
+            self.changed.emit()  # so that whatever showed the edit in advance shows the document again
             return False
-        before, is_same_page = self.layer, document.size == self.document.size
+        before = self.layer
         self.history.record(document, label, gesture)
         self._undone.clear()
         self._active = activate or (before.id if before else None)
-        if select is not None or not is_same_page:
+        if select is not None or moves_page:
             self.selection = Selection(select or ())
         self._settle(before)
         return True
@@ -231,6 +233,28 @@ class Session:
         for queue in self.queues:
             queue.shut_down()
 
+    def _refuses(self, document: Document, label: str, moves_page: bool) -> bool:
+        for layer in self.document.layers:
+            if (
+                layer.locked
+                and not moves_page
+                and not ((new := document.find(layer.id)) and new.contents == layer.contents)
+            ):
+                self._offer_to_unlock(layer, label)
+                return True
+        try:
+            check_document(document)
+        except ValueError as error:
+            self.warn(f"{label} was refused, since the drawing could not be opened again: {error}.")
+            return True
+        return False
+
+    def _offer_to_unlock(self, layer: Layer, label: str) -> None:
+        document = self.document
+        unlock = partial(self.edit, document.with_layer(replace(layer, locked=False)), "Unlock Layer")
+        text = f"{label} was refused, since “{layer.name}” is locked."
+        self.notices.show("refusal", Notice(text, lambda: self.document is document, {"Unlock": unlock}))
+
     def _enqueue(self, pending: Pending) -> None:
         self.pending.add(pending)
         self.changed.emit()
@@ -238,8 +262,8 @@ class Session:
     def _commit(self, pending: Pending, result: Edit) -> None:
         edit, before = pending.edit, self.document
         has_moved_on = self.layer and self.layer.id != pending.active_layer
-        if not self.edit(result(before), edit.label, edit.gesture, None if has_moved_on else edit.activates):
-            self.changed.emit()
+        activate = None if has_moved_on else edit.activates
+        if not self.edit(result(before), edit.label, edit.gesture, activate, moves_page=edit.moves_page):
             return
         for other in self.pending:
             if other.follows is before:

@@ -9,7 +9,7 @@ FORMATS = {
     "png": "PNG",
     "svg": "SVG",
     "pdf": "PDF",
-    "tiff": "1-bit TIFF",
+    "tiff": "TIFF",
     "psd": "Layered Photoshop",
     "ora": "Layered OpenRaster",
     "jpg": "JPEG",

@@ -6,6 +6,7 @@ Our record of a layer is found by the checksum of its PNG. So if another editor 
 import hashlib
 import io
 import json
+import re
 import zipfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +18,7 @@ from xml.etree import ElementTree
 from PIL import Image
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import Document, Layer, LayerKind, Picture
+from sketchdesk.drawing.document import MOST_SWATCHES, Document, Layer, LayerKind, Picture
 from sketchdesk.drawing.hand_edits import with_changes
 from sketchdesk.drawing.ink import scaling
 from sketchdesk.errors import SketchDeskError
@@ -37,6 +38,7 @@ FORMAT_VERSION = 2
 RECORD = "sketchdesk/document.json"
 PAPER = "data/paper.png"
 MERGED = "mergedimage.png"
+LOCKED = "edit-locked"  # as Krita and MyPaint write it
 
 _encoded: WeakKeyDictionary[Picture, tuple[bytes, str]] = WeakKeyDictionary()  # each picture's PNG and its checksum
 
@@ -90,7 +92,7 @@ def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False, p
                 "opacity": repr(float(layer.opacity)),
                 "visibility": "visible" if layer.visible else "hidden",
                 "composite-op": blend,
-            }
+            } | ({LOCKED: "true"} if layer.locked else {})
             ElementTree.SubElement(
                 stack, "layer", look, name=NOT_XML.sub("", layer.name), src=source, x=str(x), y=str(y)
             )
@@ -104,7 +106,8 @@ def write_to(stream: BinaryIO, document: Document, for_recovery: bool = False, p
             pngs.forget_unused()
         store("stack.xml", xml := ElementTree.tostring(image, "UTF-8"))
         ours = {"format_version": FORMAT_VERSION, "dpi": document.dpi, "sources": document.sources, "layers": records}
-        store(RECORD, json.dumps(ours | {"stack": _checksum(xml), "paper": _checksum(paper)}).encode())
+        checksums = {"stack": _checksum(xml), "paper": _checksum(paper)}
+        store(RECORD, json.dumps({**ours, "palette": document.palette, **checksums}).encode())
         limits.check_archive_size(sum(member.file_size for member in archive.infolist()))
 
 
@@ -179,6 +182,7 @@ def _read(path: Path) -> tuple[Opened, Image.Image | None]:
             if checksum == ours.get("paper"):
                 continue
             layer = Layer(element.get("name", "Layer"), visible=entry.visible, opacity=entry.opacity)
+            layer = replace(layer, locked=element.get(LOCKED) == "true")
             matches = sorted(
                 (each for each in unclaimed if each["sha256"] == checksum),
                 key=lambda each: each["src"] != element.get("src"),
@@ -192,9 +196,7 @@ def _read(path: Path) -> tuple[Opened, Image.Image | None]:
                 png = _png_of_svg(data, size) if is_svg(element) else data
                 picture = Picture(decoder.pixels(png), origin, entry.multiplies)
                 _encoded[picture] = png, checksum if png is data else _checksum(png)
-                layers[element] = replace(
-                    Layer.of_picture(layer.name, picture, layer.visible, layer.opacity), id=layer.id
-                )
+                layers[element] = replace(layer, kind="picture", picture=picture, draft=True)
             is_ours &= bool(record)
         stated = ours["dpi"] if is_ours else [image.get("xres"), image.get("yres")]
         dpi = (
@@ -203,7 +205,8 @@ def _read(path: Path) -> tuple[Opened, Image.Image | None]:
             else None
         )
         sources = tuple(Fingerprint(int(length), str(digest)) for length, digest in ours.get("sources", ()))
-        document = Document(size, dpi, tuple(reversed(layers.values())), sources)
+        palette = tuple(each for each in ours.get("palette", ()) if re.fullmatch("#[0-9a-f]{6}", str(each)))
+        document = Document(size, dpi, tuple(reversed(layers.values())), sources, palette[:MOST_SWATCHES])
         if ours.get("format_version") == 1:
             edited = {each["id"] for each in ours["layers"] if each.get("cleaning") and each["cleaning"]["edited"]}
             document = document_1.migrated(document, edited)

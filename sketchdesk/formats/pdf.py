@@ -2,15 +2,16 @@
 
 import threading
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from PIL import Image, ImageColor
 
 from sketchdesk.drawing.document import Document, Layer
 from sketchdesk.drawing.edges import edge_curves
 from sketchdesk.formats.limits import check_size
-from sketchdesk.formats.svg import SCREEN_DPI
+from sketchdesk.formats.paper import SCREEN_DPI
 
 _pdfium = threading.Lock()  # the library may be used by one thread at a time
 
@@ -34,6 +35,23 @@ def render_page(path: Path, index: int) -> Image.Image:
         )
     image.info["dpi"] = dpi, dpi
     return image
+
+
+def join_pages(paths: Iterable[Path], stream: BinaryIO) -> None:
+    """Writes the pages of several PDFs as one. Each file is read before the next is asked for."""
+    import pypdfium2
+
+    with _pdfium:
+        book = pypdfium2.PdfDocument.new()
+    try:
+        for path in paths:
+            with _pdfium, _open(path) as pdf:
+                book.import_pages(pdf)
+        with _pdfium:
+            book.save(stream)
+    finally:
+        with _pdfium:
+            book.close()
 
 
 def _open(path: Path) -> Any:

@@ -17,7 +17,7 @@ ENCODINGS: dict[str, dict[str, Any]] = {
     "PNG": {"compress_level": 1, "compress_type": zlib.Z_RLE},
     "JPEG": {"quality": 95},
     "WEBP": {"lossless": True, "method": 1},
-    "TIFF": {"compression": "group4"},
+    "TIFF": {"compression": "tiff_lzw"},
 }
 
 
@@ -38,11 +38,12 @@ def layer_image(layer: Layer, page: tuple[int, int]) -> tuple[Image.Image, tuple
 
 
 def write_image(stream: BinaryIO, image: Image.Image, encoding: str, dpi: Dpi | None) -> None:
-    if encoding == "TIFF":
-        image = image.convert("L").point(
-            [0] * 150 + [255] * 106, "1"
-        )  # a little over half, so that tapers do not break up
-    image.save(stream, encoding, **ENCODINGS[encoding], **({"dpi": dpi} if dpi else {}))
+    settings = {"compression": "group4"} if image.mode == "1" else ENCODINGS[encoding]
+    image.save(stream, encoding, **settings, **({"dpi": dpi} if dpi else {}))
+
+
+def one_bit(image: Image.Image) -> Image.Image:
+    return image.convert("L").point([0] * 150 + [255] * 106, "1")  # a little over half, so that tapers do not break up
 
 
 def png_bytes(image: Image.Image, dpi: Dpi | None = None) -> bytes:

@@ -9,8 +9,8 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Document, Layer
 from sketchdesk.drawing.edges import edge_curves, is_uniform, usual_width
 from sketchdesk.drawing.ink import BLACK, Stroke
+from sketchdesk.formats.paper import in_millimetres
 
-SCREEN_DPI = 96  # CSS's, for a page that states none
 # An outline carries the stroke that it was made from, and a checksum that tells whether it still is that stroke's.
 CENTRE_LINE, OUTLINE_CHECKSUM = "data-centre-line", "data-outline-crc"
 NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -18,8 +18,8 @@ NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 def svg_bytes(document: Document, centre_lines: bool) -> bytes:
     """A stroke of varying width is a filled outline, unless `centre_lines` gives it one width to keep it a line."""
-    (width, height), (across, down) = document.size, document.dpi or (SCREEN_DPI, SCREEN_DPI)
-    page = f'width="{width * 25.4 / across:.4f}mm" height="{height * 25.4 / down:.4f}mm" viewBox="0 0 {width} {height}"'
+    (width, height), (across, down) = document.size, in_millimetres(document.size, document.dpi)
+    page = f'width="{across:.4f}mm" height="{down:.4f}mm" viewBox="0 0 {width} {height}"'
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"',

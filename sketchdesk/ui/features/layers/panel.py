@@ -11,7 +11,7 @@ from sketchdesk.editor.session import Session
 from sketchdesk.ui.widgets.controls import Slider, action_button, row
 from sketchdesk.ui.widgets.theme import icon
 
-ICONS = {"picture": "image-outline", "pen": "draw", "ink": "fountain-pen-tip"}
+ICONS = {"picture": "image-outline", "pen": "draw", "ink": "fountain-pen-tip", "colour": "palette-outline"}
 ID = Qt.ItemDataRole.UserRole
 
 
