@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import shapely
@@ -36,17 +37,21 @@ def underdrawing_for(ink: Layer, existing: Layer | None = None) -> Layer:
 
 
 def with_ink(document: Document, ink: Layer, underdrawing: Layer | None = None) -> Document:
-    """Puts cleaned layers above their rough, which becomes a faded draft when it is first inked."""
+    """Puts cleaned layers above their rough and any colour on it. The rough becomes a faded draft when first inked."""
     assert ink.cleaning
-    rough, is_new = document.find(ink.cleaning.source), not document.find(ink.id)
-    if rough and (is_new or (not rough.draft and ink.cleaning.whole_page)):
+    rough, before = document.find(ink.cleaning.source), document.find(ink.id)
+    has_spread = before and before.cleaning and ink.cleaning.whole_page and not before.cleaning.whole_page
+    if rough and (not before or (has_spread and not rough.draft)):
         opacity = FADED if rough.opacity == 1 and (ink.marks or not rough.picture) else rough.opacity
         document = document.with_layer(replace(rough, draft=True, opacity=opacity))
-    document = document.with_layer(ink, ink.cleaning.source)
+    above = ink.cleaning.source
+    for lower, upper in pairwise(document.layers):
+        above = upper.id if lower.id == above and upper.kind == "colour" else above
+    document = document.with_layer(ink, above)
     if not underdrawing:
         return document
     if underdrawing.marks or (underdrawing.cleaning and underdrawing.cleaning.corrections):
-        return document.with_layer(underdrawing, ink.cleaning.source)
+        return document.with_layer(underdrawing, above)
     return document.without(underdrawing.id)
 
 

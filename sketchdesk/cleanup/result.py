@@ -13,6 +13,7 @@ from sketchdesk.cleanup.page.corners import find_corners
 from sketchdesk.cleanup.page.straightening import straightened
 from sketchdesk.cleanup.passes.pen_rough import PenRough
 from sketchdesk.cleanup.rough import Rough
+from sketchdesk.drawing.colouring.layers import FLATS, lines_of, with_colour_layer
 from sketchdesk.drawing.document import CleaningRecord, Document, Layer
 from sketchdesk.drawing.ink import Ink
 from sketchdesk.errors import CancelToken, SketchDeskError, if_out_of_memory
@@ -25,7 +26,7 @@ from sketchdesk.models.registry import find_model
 
 @dataclass(frozen=True)
 class LineArt:
-    document: Document  # the rough, with the ink above it
+    document: Document  # the rough, any flats, and the ink on top
     source: Path | None = None  # absolute, so that it is still known after a change of directory
     left_out: tuple[str, ...] = ()  # what the option `keep` would bring back
     is_straightened: bool = False
@@ -41,6 +42,11 @@ class LineArt:
     @property
     def strokes(self) -> Ink:
         return self.document.layers[-1].marks
+
+    @property
+    def flats(self) -> Ink:
+        """Filled shapes, bottom first. There are none unless they were asked for."""
+        return tuple(mark for layer in self.document.layers if layer.kind == "colour" for mark in layer.marks)
 
     @property
     def is_blank(self) -> bool:
@@ -74,6 +80,7 @@ class CleanPipeline:
     line_width_mm: float | None = None
     straighten: bool = False
     device: str = "auto"
+    flats: bool = False
 
     def check(self) -> None:
         """Fails now for what would fail on every page."""
@@ -98,5 +105,13 @@ class CleanPipeline:
             document = with_ink(
                 document, *(cleaned_layer(each, rough, cancel) for each in (ink, underdrawing_for(ink)))
             )
+            document = _with_flats(document) if self.flats else document
         left_out = rough.findings(options, cancel).left_out(options.keep) if isinstance(rough, Rough) else ()
         return LineArt(document, scan.path and scan.path.resolve(), left_out, corners is not None)
+
+
+def _with_flats(document: Document) -> Document:
+    from sketchdesk.drawing.colouring.areas import find_areas  # cleaning alone does not wait for these
+    from sketchdesk.drawing.colouring.flats import flats_of
+
+    return with_colour_layer(document, Layer(FLATS, flats_of(find_areas(lines_of(document), document.size)), "colour"))

@@ -59,6 +59,7 @@ def _width(context: click.Context, parameter: click.Parameter, text: str | None)
     help="Ink this too, which is otherwise left out. It can be repeated.",
 )
 @click.option("--straighten", is_flag=True, help="Find the page in a photo, and crop to it.")
+@click.option("--flats", is_flag=True, help="Fill each area with a colour of its own, on a layer under the ink.")
 @click.option("--preset", metavar="NAME", help="Start from saved options.")
 @click.option("--save-preset", "new_preset", metavar="NAME", help="Save these options for later.")
 @click.option("--transparent", is_flag=True, help="No white behind the ink, in PNG and WebP.")
@@ -90,7 +91,7 @@ def clean(inputs: tuple[Path, ...], output: str, kind: str | None, **given: Any)
         inputs, Path(output), SYNONYMS.get(kind or "", kind), given["overwrite"], output.endswith(("/", "\\"))
     )
 
-    pipeline = CleanPipeline(options, millimetres, given["straighten"], given["device"])
+    pipeline = CleanPipeline(options, millimetres, given["straighten"], given["device"], given["flats"])
     pipeline.check()
     if given["new_preset"]:
         save_preset(given["new_preset"], options)

@@ -1,19 +1,19 @@
 """Draws a document's layers through any view. The canvas, the clipboard and raster exports all use it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image
 
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Layer, Picture
 from sketchdesk.drawing.ink import BLACK, Ink, box_around, move, overlapping
 from sketchdesk.drawing.outline import outlines
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.render import fill
+from sketchdesk.drawing.render import fill, fill_groups
 
 TOLERANCE = 0.06  # pixels of the result
 Size = tuple[int, int]
@@ -25,7 +25,7 @@ def on_white(layers: Sequence[Layer], view: Array, size: Size) -> Image.Image:
     """Grey if that loses nothing, and RGB otherwise. `view` is a 2x3 matrix from the page to the result."""
     shown = [layer for layer in layers if layer.visible]
     if is_black_ink(shown):
-        covered = fill(_rings(tuple(mark for layer in shown for mark in _in_view(layer, view, size)), view), size)
+        covered = fill(_rings(tuple(mark for layer in shown for mark in _in_view(layer, view, size)), view)[0], size)
         return Image.fromarray(np.invert(covered, out=covered))
     page = Image.new("RGB", size, "white")
     for layer in shown:
@@ -46,7 +46,7 @@ def is_black_ink(layers: Sequence[Layer]) -> bool:
 
 
 def on_transparent(layers: Sequence[Layer], view: Array, size: Size) -> Image.Image:
-    """RGBA, of strokes alone."""
+    """RGBA, of marks alone."""
     page = Image.new("RGBA", size)
     for layer in layers:
         if layer.visible and layer.marks:
@@ -69,25 +69,34 @@ def _zoom(view: Array) -> float:
     return float(np.sqrt(abs(np.linalg.det(view[:, :2]))))
 
 
-def _rings(ink: Ink, view: Array) -> Polylines:
-    rings, _ = outlines(ink, TOLERANCE / _zoom(view))
-    return Polylines(move(rings.points, view), rings.counts)
+def _rings(ink: Ink, view: Array) -> tuple[Polylines, Array]:
+    rings, owners = outlines(ink, TOLERANCE / _zoom(view))
+    return Polylines(move(rings.points, view), rings.counts), owners
 
 
 def _paint(page: Image.Image, ink: Ink, view: Array) -> Image.Image:
-    for colour, marks in groupby(ink, lambda mark: mark.colour):
-        rings = _rings(tuple(marks), view)
-        low = np.clip(np.floor(rings.points.min(0)), 0, page.size).astype(int)
-        width, height = (np.clip(np.ceil(rings.points.max(0)), 0, page.size).astype(int) - low).tolist()
-        if width and height:
-            mask = Image.fromarray(fill(Polylines(rings.points - low, rings.counts), (width, height)))
-            if page.mode == "RGBA":
-                patch = Image.new("RGBA", mask.size, ImageColor.getrgb(colour))
-                patch.putalpha(mask)
-                page.alpha_composite(patch, (int(low[0]), int(low[1])))
-            else:
-                page.paste(colour, (int(low[0]), int(low[1])), mask)
+    for colour, corner, mask in _masks(ink, view, page.size):
+        if page.mode == "RGBA":
+            patch = Image.new("RGBA", mask.size, colour)
+            patch.putalpha(mask)
+            page.alpha_composite(patch, corner)
+        else:
+            page.paste(colour, corner, mask)
     return page
+
+
+def _masks(ink: Ink, view: Array, size: Size) -> Iterator[tuple[str, Size, Image.Image]]:
+    """For each run of marks of one colour: that colour, the corner of what they cover, and how much of each pixel."""
+    if not ink:
+        return
+    colours, lengths = zip(
+        *((colour, len(list(run))) for colour, run in groupby(mark.colour for mark in ink)), strict=True
+    )
+    rings, owners = _rings(ink, view)
+    covers = fill_groups(rings, np.repeat(np.arange(len(colours)), lengths)[owners], size)
+    for colour, (corner, cover) in zip(colours, covers, strict=True):
+        if cover.size:
+            yield colour, corner, Image.fromarray(cover)
 
 
 def _lay_picture(page: Image.Image, picture: Picture, opacity: float, view: Array) -> None:

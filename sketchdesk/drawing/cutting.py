@@ -1,16 +1,15 @@
 """Takes parts out of marks. What is left keeps its exact curves, and its share of the pen's samples."""
 
-from dataclasses import replace
-
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from sketchdesk.drawing import curves
-from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.arrays import Array, ragged_range
+from sketchdesk.drawing.edges import subdivided
 from sketchdesk.drawing.ink import Ink, Mark, Solid, Stroke
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.shapes import area_of, near, points_of, shapes_of
+from sketchdesk.drawing.shapes import AREA_TOLERANCE, area_of, near, points_of, shapes_of
 
 STEP = 0.5  # pixels between the places where a stroke can be cut
 SHORTEST = 3  # steps; a shorter remnant is a crumb
@@ -44,7 +43,7 @@ def kept_parts(stroke: Stroke, probed: Polylines, keep: Array) -> list[Stroke]:
 def outside(mark: Mark, area: BaseGeometry, with_width: bool = True) -> list[Mark]:
     """What is left of a mark outside `area`. `with_width` cuts further back, so that no round end reaches into it."""
     if isinstance(mark, Solid):
-        return _solids(area_of(mark) - area, mark)
+        return solids_of(area_of(mark) - area, mark.colour, mark) if area.intersects(area_of(mark)) else [mark]
     probed = probe(mark)
     reached = area.buffer(probed.points[:, 2].mean() / 2) if with_width else area
     return [*kept_parts(mark, probed, ~shapely.intersects_xy(reached, probed.points[:, 0], probed.points[:, 1]))]
@@ -52,7 +51,7 @@ def outside(mark: Mark, area: BaseGeometry, with_width: bool = True) -> list[Mar
 
 def inside(mark: Mark, area: BaseGeometry) -> list[Mark]:
     if isinstance(mark, Solid):
-        return _solids(area_of(mark) & area, mark)
+        return [mark] if area.covers(area_of(mark)) else solids_of(area_of(mark) & area, mark.colour, mark)
     probed = probe(mark)
     return [*kept_parts(mark, probed, shapely.dwithin(points_of(probed.points), area, STEP))]
 
@@ -120,11 +119,47 @@ def _samples_between(samples: Array | None, start: float, end: float) -> Array |
     return np.vstack([first, samples[(path.arc > low) & (path.arc < high)], last])
 
 
-def _solids(area: BaseGeometry, like: Solid) -> list[Mark]:
-    solids: list[Mark] = []
-    for part in shapely.get_parts(area):
-        if isinstance(part, shapely.Polygon) and part.area > 1:
-            dense = shapely.get_rings(shapely.segmentize(shapely.orient_polygons(part), 2))
-            rings = Polylines.of([shapely.get_coordinates(ring) for ring in dense])
-            solids.append(replace(like, rings=tuple(curves.fit(rings, 0.15, rings.turns() > 0.7).split())))
-    return solids
+def solids_of(area: BaseGeometry, colour: str, source: Solid | None = None) -> list[Mark]:
+    """Where `area` was cut from `source`, the curves that were not touched stay exactly as they are."""
+    parts = [part for part in shapely.get_parts(area) if isinstance(part, shapely.Polygon) and part.area > 1]
+    if not parts:
+        return []
+    edges, part = shapely.get_rings(shapely.orient_polygons(np.array(parts, object)), return_index=True)
+    rings = Polylines(shapely.get_coordinates(edges), shapely.get_num_coordinates(edges))
+    starts, ends, kept = _intact_curves(rings, source)
+
+    is_covered = (
+        np.cumsum(np.bincount(starts, minlength=len(rings.points)) - np.bincount(ends, minlength=len(rings.points))) > 0
+    )
+    is_covered[rings.last] = True
+    opens, closes = np.flatnonzero(np.diff(is_covered, prepend=True)).reshape(-1, 2).T
+    span, place = ragged_range(closes - opens + 1)
+    new = Polylines(rings.points[opens[span] + place], closes - opens + 1)
+    new, _ = subdivided(
+        new, np.ceil(np.abs(new.positions[new.neighbours(1)] - new.positions) / 2).clip(1).astype(np.intp)
+    )
+    fitted, span = curves.segments(curves.fit(new, 0.15, new.turns() > 0.7))
+
+    position = np.append(starts, opens[span])
+    order = np.argsort(position, kind="stable")
+    pieces = np.split(np.concatenate([kept, fitted])[order], np.searchsorted(position[order], rings.first[1:]))
+    chains = [np.vstack([each[0, :1], each[:, 1:].reshape(-1, 2)]) for each in pieces]
+    return [Solid(tuple(chains[ring] for ring in np.flatnonzero(part == index)), colour) for index in range(len(parts))]
+
+
+def _intact_curves(rings: Polylines, source: Solid | None) -> tuple[Array, Array, Array]:
+    """The points of `rings` at which whole curves of `source` start and end, and those curves."""
+    if not source:
+        return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros((0, 4, 2))
+    cubics, _ = curves.segments(Polylines.of(source.rings))
+    each = curves.flatten(Polylines(cubics.reshape(-1, 2), np.full(len(cubics), 4)), AREA_TOLERANCE)
+    order = np.argsort(heads := each.positions[each.first])
+    curve = order[np.searchsorted(heads[order], rings.positions).clip(max=len(order) - 1)]
+    starts = np.flatnonzero(
+        (heads[curve] == rings.positions) & (np.arange(len(curve)) + each.counts[curve] - 1 <= rings.last[rings.owner])
+    )
+    curve = curve[starts]
+    match, place = ragged_range(each.counts[curve])
+    differs = rings.positions[starts[match] + place] != each.positions[each.first[curve][match] + place]
+    is_whole = np.bincount(match, differs, len(curve)) == 0
+    return starts[is_whole], (starts + each.counts[curve] - 1)[is_whole], cubics[curve[is_whole]]

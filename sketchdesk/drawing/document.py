@@ -1,13 +1,15 @@
 """A page and its layers. Nothing here ever changes: an edit makes a new document that shares the rest."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
+
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.ink import Box, Ink, Mark, bounds_of
+from sketchdesk.drawing.ink import Box, Ink, Mark, bounds_of, box_around
 from sketchdesk.files import Fingerprint
 
 Dpi = tuple[float, float]
@@ -96,6 +98,12 @@ class Layer:
         return bounds_of(self.marks)
 
 
+def box_of_layers(layers: Iterable[Layer]) -> Box:
+    """At least one must hold something."""
+    boxes = np.vstack([layer.picture.box if layer.picture else layer.bounds for layer in layers])
+    return box_around(boxes.reshape(-1, 2))
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     size: tuple[int, int]  # width and height in pixels
@@ -118,6 +126,12 @@ class Document:
 
     def underdrawing_of(self, ink_id: str) -> Layer | None:
         return next((layer for layer in self.layers if layer.underdrawing_of == ink_id), None)
+
+    def linked_to(self, ids: Collection[str]) -> set[str]:
+        """These layers, their roughs and all the ink of those, which must stay in register to be cleaned again."""
+        rough_of = {layer.id: layer.cleaning.source if layer.cleaning else layer.id for layer in self.layers}
+        roughs = {rough_of.get(each) for each in ids}
+        return {each for each, rough in rough_of.items() if rough in roughs}
 
     def with_layer(self, layer: Layer, above: str | None = None) -> "Document":
         """Takes the place of the layer with the same id. A new layer goes above `above`, or on top."""

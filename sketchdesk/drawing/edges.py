@@ -33,7 +33,7 @@ def edge_curves(marks: Sequence[Mark]) -> list[Sequence[Array]]:
         # Knots go where a side meets a round end or join, since no one cubic suits both.
         steps = np.abs(rings.positions[rings.neighbours(1)] - rings.positions) + 1e-6
         meets_fan = (np.abs(np.log(steps / steps[rings.neighbours(-1)])) > 1) & (rings.turns() > 0.05)
-        dense, original = _subdivided(rings, np.ceil(steps / width).clip(1, 8).astype(np.intp))
+        dense, original = subdivided(rings, np.ceil(steps / width).clip(1, 8).astype(np.intp))
         corners = np.zeros(len(dense.points), bool)
         corners[original[meets_fan | (rings.turns() > 0.8)]] = True
         fitted = curves.fit(dense, tolerance, corners).split()
@@ -41,7 +41,7 @@ def edge_curves(marks: Sequence[Mark]) -> list[Sequence[Array]]:
     return [mark.rings if isinstance(mark, Solid) else (next(chains),) for mark in marks]
 
 
-def _subdivided(lines: Polylines, parts: Array) -> tuple[Polylines, Array]:
+def subdivided(lines: Polylines, parts: Array) -> tuple[Polylines, Array]:
     """Each step cut into `parts`, and where the original points now are."""
     point, place = ragged_range(parts)
     ahead = lines.points[lines.neighbours(1)] - lines.points

@@ -24,14 +24,14 @@ def moved_page(document: Document, matrix: Array, size: Size, dpi: Dpi | None) -
     return replace(document, size=size, dpi=dpi, layers=tuple(moved_layer(layer, matrix) for layer in document.layers))
 
 
-def fitted_page(document: Document, size: Size, dpi: float) -> Document:
+def fitted_page(document: Document, size: Size, dpi: Dpi | None) -> Document:
     """As large as it goes in the middle of a page of `size`. What lay off the old page stays out of the margins."""
     trimmed = replace(document, layers=tuple(_trimmed(layer, document.size) for layer in document.layers))
-    return moved_page(trimmed, fitting(document, size), size, (dpi, dpi))
+    return moved_page(trimmed, _fitting(document, size), size, dpi)
 
 
-def fitting(document: Document, size: tuple[float, float]) -> Array:
-    """The matrix of `fitted_page`. Pixels that are not square become so."""
+def _fitting(document: Document, size: Size) -> Array:
+    """Pixels that are not square become so."""
     shape = np.divide(document.size, document.dpi or 1)
     inner = shape * np.divide(size, shape).min()
     across, down = inner / document.size

@@ -1,6 +1,7 @@
 """Marks as shapely geometry, and finding the marks at a place."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
@@ -11,6 +12,10 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.ink import Ink, Mark, Solid, Stroke, bounds_of, overlapping
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.drawing.polylines import Polylines
+
+AREA_TOLERANCE = 0.1  # pixels between a solid's curves and its polygon
+
+_areas: WeakKeyDictionary[Solid, BaseGeometry] = WeakKeyDictionary()
 
 
 def line_strings(lines: Polylines) -> Array:
@@ -35,8 +40,11 @@ def shapes_of(marks: Sequence[Mark]) -> Array:
 
 
 def area_of(solid: Solid) -> BaseGeometry:
-    edge, *holes = (polygon(ring) for ring in curves.flatten(Polylines.of(solid.rings), 0.1).split())
-    return edge - shapely.union_all(holes) if holes else edge
+    if solid not in _areas:
+        edge, *holes = curves.flatten(Polylines.of(solid.rings), AREA_TOLERANCE).split()
+        area = shapely.Polygon(edge, [hole for hole in holes if len(hole) > 3]) if len(edge) > 3 else shapely.Polygon()
+        _areas[solid] = area if area.is_valid else shapely.make_valid(area, method="structure", keep_collapsed=False)
+    return _areas[solid]
 
 
 def polygon(points: Array) -> BaseGeometry:
@@ -60,10 +68,13 @@ def half_widths(marks: Sequence[Mark]) -> Array:
 
 
 def near(ink: Ink, place: BaseGeometry, reach: float = 0, bounds: Array | None = None) -> list[int]:
-    """The marks whose ink comes within `reach` of `place`, nearest first. Pass `bounds` if they are at hand."""
+    """The marks whose ink comes within `reach` of `place`, nearest and then topmost first.
+
+    Pass `bounds` if they are at hand.
+    """
     left, top, right, bottom = place.bounds
     box = left - reach, top - reach, right + reach, bottom + reach
-    candidates = overlapping(bounds_of(ink) if bounds is None else bounds, box)
+    candidates = overlapping(bounds_of(ink) if bounds is None else bounds, box)[::-1]
     marks = [ink[index] for index in candidates]
     gaps = shapely.distance(shapes_of(marks), place) - half_widths(marks)
     return [candidates[index] for index in np.argsort(gaps, kind="stable") if gaps[index] <= reach]

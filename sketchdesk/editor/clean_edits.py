@@ -12,7 +12,8 @@ from sketchdesk.cleanup.ink_layers import options_of, restyled, underdrawing_for
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import CleaningRecord, Correction, Document, Layer, Picture
-from sketchdesk.drawing.ink import Ink, Mark, Stroke
+from sketchdesk.drawing.ink import Mark, Stroke
+from sketchdesk.drawing.merging import combined
 from sketchdesk.editor.slow_edits import Edit, SlowEdit
 from sketchdesk.errors import CancelToken
 from sketchdesk.formats.pixels import plain_pixels
@@ -94,9 +95,13 @@ class InkEdit(SlowEdit):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FirstClean(InkEdit):
-    """Makes a new ink layer. Of a pen layer, `only` some marks may be cleaned: they move to a rough of their own."""
+    """Makes a new ink layer. Of pen layers, `only` some marks may be cleaned: they move to a rough of their own.
+
+    Several whole layers are copied into one rough, and are then hidden.
+    """
 
     rough_id: str
+    other_ids: frozenset[str] = frozenset()
     options: CleanOptions
     area: Array | None = None
     only: frozenset[Mark] | None = None
@@ -107,30 +112,41 @@ class FirstClean(InkEdit):
         )
 
     def obstacle(self, document: Document) -> str:
-        rough = document.find(self.rough_id)
-        return "" if rough and (rough.picture or self._chosen(rough)) else "Nothing was cleaned: the rough has gone."
+        is_there = document.find(self.rough_id) and any(each.picture or each.marks for each in self._chosen(document))
+        return "" if is_there else "Nothing was cleaned: the rough has gone."
 
     def inputs(self, document: Document) -> object:
-        rough = document.find(self.rough_id)
-        return rough and (rough.picture, self._chosen(rough))
+        return [(each.picture, each.marks) for each in self._chosen(document)]
 
     def prepare(self, document: Document, cancel: CancelToken) -> Edit:
-        source = document.find(self.rough_id)
-        assert source
-        rough = source if self.only is None else Layer("Rough", self._chosen(source))
+        chosen, is_whole_layer = self._chosen(document), self.only is None and not self.other_ids
+        rough = chosen[0] if is_whole_layer else combined(chosen)
         ink = Layer("Ink", kind="ink", cleaning=replace(self.planned(None), source=rough.id), id=self.ink_id)
         ink, under = self._cleaned(document, ink, rough, cancel)
 
         def apply(now: Document) -> Document:
-            if self.only is not None and (pen := now.find(self.rough_id)):
-                rest = replace(pen, marks=tuple(mark for mark in pen.marks if mark not in self.only))
-                now = now.with_layer(rest).with_layer(replace(rough, name=now.unused_name(rough.name)), pen.id)
+            if not is_whole_layer:
+                for layer in self._layers(now):
+                    now = now.with_layer(self._left_of(layer))
+                now = now.with_layer(replace(rough, name=now.unused_name(rough.name)), self.rough_id)
             return with_ink(now, _filled(now, ink), _filled(now, under))
 
         return apply
 
-    def _chosen(self, rough: Layer) -> Ink:
-        return rough.marks if self.only is None else tuple(mark for mark in rough.marks if mark in self.only)
+    def _layers(self, document: Document) -> list[Layer]:
+        return [layer for layer in document.layers if layer.id == self.rough_id or layer.id in self.other_ids]
+
+    def _chosen(self, document: Document) -> list[Layer]:
+        if (only := self.only) is None:
+            return self._layers(document)
+        return [
+            replace(each, marks=tuple(mark for mark in each.marks if mark in only)) for each in self._layers(document)
+        ]
+
+    def _left_of(self, layer: Layer) -> Layer:
+        if self.only is None:
+            return replace(layer, visible=False)
+        return replace(layer, marks=tuple(mark for mark in layer.marks if mark not in self.only))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

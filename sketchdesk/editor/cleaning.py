@@ -1,7 +1,7 @@
 """What Clean, its sliders and its brushes act on, and the options that its panel shows."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -23,6 +23,10 @@ ALL_EDITED = (
     "This ink was edited in SketchDesk 0.1, so all of it stays as it is. To start afresh, hide it and clean its rough."
 )
 RESTYLING = "Line Width"
+
+
+def _is_rough(layer: Layer) -> bool:
+    return bool(layer.picture or (layer.kind == "pen" and layer.marks))
 
 
 class Cleaning:
@@ -79,7 +83,9 @@ class Cleaning:
     def clean(self) -> None:
         """The selection if there is one, and otherwise the page, with any strokes drawn since it was last cleaned."""
         session, selection, ink = self._session, self._session.selection, self.ink_layer
-        if not self.record:
+        if len(session.layers) > 1:
+            self._clean_chosen()
+        elif not self.record:
             self._clean_rough(self._rough(), selection)
         elif self._has_rough():
             drawn = ink.cleaning.drawn if ink and ink.cleaning else frozenset()
@@ -137,11 +143,13 @@ class Cleaning:
 
     @property
     def _ink_id(self) -> str | None:
-        """The active ink, or what is or will be made from the active rough. An empty layer defers to the top ink."""
+        """The active ink, or what is or will be made from the active rough.
+
+        Empty layers and colour defer to the top ink."""
         document, active = self._session.document, self._session.layer
         if not active or active.kind == "ink":
             return (active.underdrawing_of or active.id) if active else None
-        is_empty = not active.marks and not active.picture
+        is_empty = active.kind == "colour" or not (active.marks or active.picture)
         for edit in reversed(list(self._pending())):
             if isinstance(edit, FirstClean) and (is_empty or (edit.rough_id == active.id and edit.only is None)):
                 return edit.ink_id
@@ -179,17 +187,35 @@ class Cleaning:
     def _rough(self) -> Layer | None:
         session = self._session
         candidates = [session.layer, *(layer for layer in reversed(session.document.layers) if layer.visible)]
-        return next((each for each in candidates if each and each.kind != "ink" and (each.picture or each.marks)), None)
+        return next((each for each in candidates if each and _is_rough(each)), None)
+
+    def _clean_chosen(self) -> None:
+        """Roughs that have no ink yet are cleaned together, as one drawing. The ink of the others is made again."""
+        session, document = self._session, self._session.document
+        ids = document.linked_to([layer.id for layer in session.layers])
+        inks = [layer for layer in document.layers if layer.id in ids and layer.cleaning and not layer.underdrawing_of]
+        inked = {layer.cleaning.source for layer in inks if layer.cleaning}
+        for ink in inks:
+            self._again(self._edit("Clean", ink.id))
+        roughs = [layer for layer in session.layers if _is_rough(layer) and layer.id not in inked]
+        if roughs or not inks:
+            self._clean_rough(roughs[-1] if roughs else None, session.selection, others=roughs[:-1])
 
     def _clean_rough(
-        self, rough: Layer | None, selection: Selection, gesture: object = None, label: str = "Clean"
+        self,
+        rough: Layer | None,
+        selection: Selection,
+        gesture: object = None,
+        label: str = "Clean",
+        others: Sequence[Layer] = (),
     ) -> None:
         session = self._session
-        if not rough or (rough.kind == "pen" and not selection.is_empty and not selection.marks):
+        is_pen = not any(layer and layer.picture for layer in (rough, *others))
+        if not rough or (is_pen and selection.area is not None and not selection.marks):
             where = "in the selection." if rough else "yet. Open a scan, or draw some strokes."
             session.status_message.emit(f"There is nothing to clean {where}")
             return
-        is_part = rough.kind == "pen" and 0 < len(selection.marks) < len(rough.marks)
+        is_part = is_pen and 0 < len(selection.marks) < sum(len(layer.marks) for layer in (rough, *others))
         edit = FirstClean(
             label=label,
             gesture=gesture,
@@ -198,11 +224,12 @@ class Cleaning:
             roughs=self.roughs,
             device=session.settings.device,
             rough_id=rough.id,
+            other_ids=frozenset(layer.id for layer in others),
             options=self._for_next(),
-            area=selection.area if rough.kind == "picture" else None,
+            area=None if is_pen else selection.area,
             only=frozenset(selection.marks) if is_part else None,
         )
-        if rough.kind == "pen":
+        if is_pen:
             session.select(Selection())
         session.submit(edit, partial(self._report, ink_id))
 

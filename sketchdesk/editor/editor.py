@@ -1,6 +1,7 @@
 """Puts the editor's parts together."""
 
 from sketchdesk.editor.cleaning import Cleaning
+from sketchdesk.editor.colouring import Colouring
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.extras import Extras
 from sketchdesk.editor.jobs import Threading
@@ -23,6 +24,7 @@ class Editor:
         self.recovery = Recovery(session, writing)
         self.saving = Saving(session, prompts, self.recovery, writing)
         self.cleaning = Cleaning(session)
+        self.colouring = Colouring(session)
         self.extras = Extras(session, self.cleaning)
         self.opening = Opening(session, prompts, self.saving, self.recovery, self.cleaning)
         self.straightening = Straightening(session, self.cleaning)

@@ -1,10 +1,11 @@
-"""Edits to the marks of the active layer. Tools make theirs through `draw` and `change`, and so survive cleaning."""
+"""Edits to the marks of the chosen layers. Tools make theirs through `draw` and `change`, and so survive cleaning."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from sketchdesk.drawing import cutting, reshaping, shapes
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.colouring.layers import line_layers, with_colour_layer
 from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.hand_edits import Changes, with_changes, with_drawn
 from sketchdesk.drawing.ink import Ink, Mark, Stroke
@@ -14,14 +15,26 @@ ERASER_MODES = {"part": "Part of a stroke", "whole": "Whole strokes", "crossing"
 
 
 def layer_to_draw_on(session: Session) -> Layer:
-    """The active layer if it can take marks, and otherwise a new one.
+    """The active layer if it can take lines, and otherwise a new one.
 
     A rough that has been inked is a draft, where new marks would be left out of the art. They go on its ink instead.
+    From a layer of colour they go on the topmost lines, since only there do they hold colour in.
     """
     layer, document = session.stroke_layer, session.document
-    if layer and layer.draft and (inks := document.inks_of(layer.id)):
+    if layer and layer.kind == "colour":
+        layer = next((lines for lines in reversed(line_layers(document)) if not lines.locked), None)
+    elif layer and layer.draft and (inks := document.inks_of(layer.id)):
         layer = next((ink for ink in inks if ink.visible), None)
     return layer or Layer(document.unused_name("Pen"))
+
+
+def layer_to_colour_on(session: Session) -> Layer:
+    """The active layer if it is of colour, or else the topmost that is and can be changed, or else a new one."""
+    free = (layer for layer in reversed(session.document.finished().layers) if not layer.locked)
+    return next(
+        (layer for layer in (session.stroke_layer, *free) if layer and layer.kind == "colour"),
+        Layer("Colour", kind="colour"),
+    )
 
 
 def draw(session: Session, marks: Ink, label: str = "Draw", select: bool = False) -> None:
@@ -29,9 +42,27 @@ def draw(session: Session, marks: Ink, label: str = "Draw", select: bool = False
     session.edit(session.document.with_layer(layer), label, activate=layer.id, select=marks if select else None)
 
 
+def paste(session: Session, lines: Ink, colour: Ink) -> None:
+    """Each goes on a layer of its kind, and is then selected."""
+    document, ids = session.document, []
+    if lines:
+        document = document.with_layer(layer := with_drawn(layer_to_draw_on(session), lines))
+        ids.append(layer.id)
+    if colour:
+        document = with_colour_layer(document, layer := with_drawn(layer_to_colour_on(session), colour))
+        ids.append(layer.id)
+    if ids and session.edit(document, "Paste"):
+        session.activate(ids[0], ids)
+        session.select(Selection(colour + lines))
+
+
 def change(session: Session, changes: Changes, label: str, gesture: object = None, select: Ink | None = None) -> None:
-    if (layer := session.stroke_layer) and (edited := with_changes(layer, changes)) is not layer:
-        session.edit(session.document.with_layer(edited), label, gesture, select=select)
+    document = session.document
+    for layer in session.stroke_layers:
+        if (edited := with_changes(layer, changes)) is not layer:
+            document = document.with_layer(edited)
+    if document is not session.document:
+        session.edit(document, label, gesture, select=select)
 
 
 def erase(session: Session, points: Array, radius: float, mode: str, gesture: object = None) -> None:
@@ -40,6 +71,7 @@ def erase(session: Session, points: Array, radius: float, mode: str, gesture: ob
         return
     path, marks = shapes.path_of(points), layer.marks
     touched = shapes.near(marks, path, radius, layer.bounds)
+    mode = "part" if layer.kind == "colour" else mode  # or one touch would take every flat down to the background
     if mode == "crossing":
         spans = {marks[index]: cutting.without_span(marks, index, path, layer.bounds) for index in touched}
         change(session, spans, "Erase", gesture)
@@ -54,7 +86,12 @@ def erase(session: Session, points: Array, radius: float, mode: str, gesture: ob
 
 
 def select_all(session: Session) -> None:
-    session.select(Selection(session.stroke_layer.marks if session.stroke_layer else ()))
+    session.select(Selection(tuple(mark for layer in session.stroke_layers for mark in layer.marks)))
+
+
+def select_layers(session: Session) -> None:
+    """To move, scale or rotate the chosen layers whole, which is the only way for a picture."""
+    session.select(Selection(layers=frozenset(each.id for each in session.layers if each.picture or each.marks)))
 
 
 def change_selected(session: Session, function: Callable[[Mark], Mark], label: str, keep_selected: bool = True) -> None:
@@ -75,9 +112,16 @@ def thicken(session: Session, factor: float) -> None:
     change_selected(session, lambda mark: reshaping.thickened(mark, factor), "Thicken" if factor > 1 else "Thin")
 
 
-def recolour(session: Session) -> None:
-    colour = session.settings.pen_colour
-    change_selected(session, lambda mark: replace(mark, colour=colour), "Recolour", keep_selected=False)
+def recolour(session: Session, colour: str | None = None) -> None:
+    """By default, lines take the pen's colour, and shapes on layers of colour the bucket's."""
+    fills = {mark for layer in session.layers if layer.kind == "colour" for mark in layer.marks}
+
+    def recoloured(mark: Mark) -> Mark:
+        return replace(
+            mark, colour=colour or (session.settings.fill_colour if mark in fills else session.settings.pen_colour)
+        )
+
+    change_selected(session, recoloured, "Recolour", keep_selected=False)
 
 
 def can_join(session: Session) -> bool:

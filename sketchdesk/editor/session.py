@@ -1,6 +1,6 @@
 """The state that the canvas and all panels share: the document, its history, the selection, the tool and the jobs."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -14,18 +14,20 @@ from sketchdesk.editor.notices import Notice, Notices
 from sketchdesk.editor.settings import Settings
 from sketchdesk.editor.slow_edits import Edit, Pending, PendingEdits, SlowEdit
 from sketchdesk.formats.limits import check_document
+from sketchdesk.formats.paper import MM_PER_INCH
 
 NO_PAGE = Document((1, 1))
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    marks: Ink = ()  # of the active layer
+    marks: Ink = ()  # of the chosen layers
     area: Array | None = None  # the edge that was drawn around them
+    layers: frozenset[str] = frozenset()  # instead of marks: the ids of layers that are to be moved whole
 
     @property
     def is_empty(self) -> bool:
-        return not self.marks and self.area is None
+        return not self.marks and self.area is None and not self.layers
 
     @cached_property
     def box(self) -> Box:
@@ -49,6 +51,7 @@ class Session:
         self.queues: list[JobQueue] = []
         self._threading = threading
         self._active: str | None = None
+        self._also_chosen: frozenset[str] = frozenset()
         self._waiting: list[tuple[Callable[[], object], Callback]] = []
         self._is_calling = False
         self._undone: list[Pending] = []  # before they were done
@@ -84,12 +87,31 @@ class Session:
         """The active layer, if its marks can be seen and so edited."""
         return layer if (layer := self.layer) and layer.visible and layer.kind != "picture" else None
 
+    @property
+    def layers(self) -> list[Layer]:
+        """Those that are chosen in the list, bottom first. The active layer is always one."""
+        active = self.layer
+        return [layer for layer in self.document.layers if layer is active or layer.id in self._also_chosen]
+
+    @property
+    def stroke_layers(self) -> list[Layer]:
+        """The chosen layers whose marks can be seen."""
+        return [layer for layer in self.layers if layer.visible and layer.kind != "picture"]
+
+    @property
+    def width_unit(self) -> tuple[str, float]:
+        """What widths are shown in, and how many of those a pixel of the page is."""
+        if self.settings.width_unit == "mm" and self.document.dpi:
+            return " mm", MM_PER_INCH / self.document.dpi[0]
+        return " px", 1
+
     def open(self, document: Document, name: str, saved: bool = True) -> None:
         """Drops the present document. `Saving.when_safe` makes sure first that nothing is lost by it."""
         self.pending.clear()
         self.closing.emit()
         self.history, self.saved, self.name = History(document), document if saved else None, name
         self._active, self.selection, self._undone = None, Selection(), []
+        self._also_chosen = frozenset()
         self.opened.emit()
         self.changed.emit()
 
@@ -109,10 +131,12 @@ class Session:
         if self._refuses(document, label, moves_page):
             self.changed.emit()  # so that whatever showed the edit in advance shows the document again
             return False
-        before = self.layer
+        before, active = self.stroke_layers, self.layer.id if self.layer else None
         self.history.record(document, label, gesture)
         self._undone.clear()
-        self._active = activate or (before.id if before else None)
+        self._active = activate or active
+        if self._active != active:
+            self._also_chosen = frozenset()
         if select is not None or moves_page:
             self.selection = Selection(select or ())
         self._settle(before)
@@ -123,8 +147,9 @@ class Session:
         self._undone.clear()
         self._enqueue(Pending(edit, self.document, self.layer.id if self.layer else None, then))
 
-    def activate(self, layer_id: str) -> None:
-        before, self._active = self.layer, layer_id
+    def activate(self, layer_id: str, also: Collection[str] = ()) -> None:
+        """`also` are the other layers that are chosen with it."""
+        before, self._active, self._also_chosen = self.stroke_layers, layer_id, frozenset(also)
         self._settle(before)
 
     def select(self, selection: Selection) -> None:
@@ -153,7 +178,7 @@ class Session:
 
     def undo(self) -> None:
         """Takes back the last thing that the artist did, even if it is still being worked out."""
-        before, pending = self.layer, self._pending_to_undo
+        before, pending = self.stroke_layers, self._pending_to_undo
         if not pending or self.history.is_continued_by(pending.edit.gesture):
             self.history.undo()
         else:
@@ -166,7 +191,7 @@ class Session:
         if self._pending_to_redo:
             self._enqueue(self._undone.pop())
             return
-        before = self.layer
+        before = self.stroke_layers
         self.history.redo()
         self._settle(before)
 
@@ -263,7 +288,8 @@ class Session:
         edit, before = pending.edit, self.document
         has_moved_on = self.layer and self.layer.id != pending.active_layer
         activate = None if has_moved_on else edit.activates
-        if not self.edit(result(before), edit.label, edit.gesture, activate, moves_page=edit.moves_page):
+        after = result(before)
+        if after is not before and not self.edit(after, edit.label, edit.gesture, activate, moves_page=edit.moves_page):
             return
         for other in self.pending:
             if other.follows is before:
@@ -276,13 +302,15 @@ class Session:
             self.status_message.emit(reason)
         self.changed.emit()
 
-    def _settle(self, before: Layer | None) -> None:
-        """Marks that have left the active layer leave the selection too."""
-        layer, selected = self.stroke_layer, self.selection.marks
-        if selected and not (before and layer and layer.marks is before.marks):
-            present = set(layer.marks if layer else ())
+    def _settle(self, before: list[Layer]) -> None:
+        """What has left the chosen layers leaves the selection too."""
+        layers, selected = self.stroke_layers, self.selection.marks
+        if selected and [layer.marks for layer in layers] != [layer.marks for layer in before]:
+            present = {mark for layer in layers for mark in layer.marks}
             if not present.issuperset(selected):
                 self.selection = replace(self.selection, marks=tuple(mark for mark in selected if mark in present))
+        if not self.selection.layers <= {layer.id for layer in self.layers if layer.picture or layer.marks}:
+            self.selection = Selection()
         self.changed.emit()
 
     def _call_those_ready(self) -> None:

@@ -12,7 +12,7 @@ from typing import ClassVar
 from sketchdesk.drawing.document import Document
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.jobs import Callback, JobQueue
-from sketchdesk.errors import CancelToken
+from sketchdesk.errors import CancelToken, SketchDeskError
 
 Edit = Callable[[Document], Document]
 
@@ -37,6 +37,27 @@ class SlowEdit(ABC):
     @abstractmethod
     def prepare(self, document: Document, cancel: CancelToken) -> Edit:
         """Does the slow part, on another thread. What it returns must be quick, and keep all else that has changed."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DocumentEdit(SlowEdit):
+    """One that reads the whole document, and so is made again if anything changes meanwhile."""
+
+    change: Edit  # it may raise ValueError, for a result that is over the limits
+
+    activity = "Changing the layers"
+
+    def inputs(self, document: Document) -> object:
+        return document
+
+    def prepare(self, document: Document, cancel: CancelToken) -> Edit:
+        try:
+            changed = self.change(document)
+        except ValueError as error:
+            raise SketchDeskError(f"{self.label} was refused: {error}.") from error
+        for layer in changed.layers:
+            _ = layer.bounds  # measured here, or the editor's thread would have to
+        return lambda _: changed
 
 
 @dataclass(eq=False)

@@ -89,11 +89,11 @@ def _laid_out(document: Document, options: ExportOptions, kind: str) -> Document
         document = document.finished()
     if kind in VECTOR_FORMATS:
         paper = options.page_size
-        return fitted_page(document, in_pixels(paper, VECTOR_DPI), VECTOR_DPI) if paper else document
+        return fitted_page(document, in_pixels(paper, VECTOR_DPI), (VECTOR_DPI, VECTOR_DPI)) if paper else document
     size, dpi = options.pixels(document)
     check_size(size)
-    if options.page_size and dpi:
-        return fitted_page(document, size, dpi[0])
+    if options.page_size:
+        return fitted_page(document, size, dpi)
     if (size, dpi) == (document.size, document.dpi):
         return document
     return moved_page(document, scaling(size[0] / document.size[0], size[1] / document.size[1]), size, dpi)

@@ -1,0 +1,1 @@
+"""From ink to flat colour: the areas that lines enclose, and the shapes that fill them."""

@@ -1,0 +1,277 @@
+"""The bucket, the lasso fill, flats, the gaps that would leak, and the palette."""
+
+import threading
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shapely
+
+from sketchdesk.drawing import compose, cutting, shapes
+from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.colouring.closing import closing_stroke
+from sketchdesk.drawing.colouring.layers import FLATS, line_layers, lines_of, with_colour_layer
+from sketchdesk.drawing.document import MOST_SWATCHES, Document, Layer, new_id
+from sketchdesk.drawing.hand_edits import NO_PATH, with_drawn
+from sketchdesk.drawing.ink import Mark, scaling
+from sketchdesk.editor import marks
+from sketchdesk.editor.events import Event
+from sketchdesk.editor.session import Session
+from sketchdesk.editor.slow_edits import Edit, SlowEdit
+from sketchdesk.errors import CancelToken
+
+if TYPE_CHECKING:
+    from sketchdesk.drawing.colouring.areas import Areas
+
+NO_LINES = "There are no lines to make flats from. Draw some, or clean a rough."
+LASSO_FILLS = {"ink": "Spot blacks, on the ink", "colour": "Colour, under the ink", "areas": "Colour the areas inside"}
+
+
+def _lines(document: Document) -> object:
+    """All that the areas depend on."""
+    return document.size, [layer.marks for layer in line_layers(document)]
+
+
+class AreaCache:
+    """Keeps the last page's areas. A thread that asks while another is finding them waits for those."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._last: tuple[object, Areas] | None = None
+
+    def known(self, document: Document, gaps: float) -> "Areas | None":
+        last = self._last
+        return last[1] if last and last[0] == (_lines(document), gaps) else None
+
+    def find(self, document: Document, gaps: float) -> "Areas":
+        from sketchdesk.drawing.colouring.areas import find_areas  # the window does not wait for scipy
+
+        with self._lock:
+            if (areas := self.known(document, gaps)) is None:
+                areas = find_areas(lines_of(document), document.size, min(gaps, 1))
+                self._last = (_lines(document), gaps), areas
+            return areas
+
+    def forget(self) -> None:
+        self._last = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AreaEdit(SlowEdit):
+    cache: AreaCache
+    gaps: float
+
+    activity = "Colouring"
+
+    def inputs(self, document: Document) -> object:
+        return _lines(document)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fill(AreaEdit):
+    """Fills the areas that a path touches, or those that it goes round."""
+
+    layer_id: str  # of a layer of colour, which is made if there is none
+    colour: str
+    path: Array
+    filled_path: Array = field(default_factory=lambda: NO_PATH)  # an earlier part of the same drag
+    is_loop: bool = False
+
+    def inputs(self, document: Document) -> object:
+        return _lines(document), self._layer(document).marks
+
+    def prepare(self, document: Document, cancel: CancelToken) -> Edit:
+        from sketchdesk.drawing.colouring import bucket
+
+        areas, layer = self.cache.find(document, self.gaps), self._layer(document)
+        cells = (bucket.cells_within if self.is_loop else bucket.cells_on)(areas, self.path)
+        if len(self.filled_path):
+            cells &= ~bucket.cells_on(areas, self.filled_path)
+        if not cells.any():
+            return lambda now: now
+        filled = bucket.filled(layer, areas, cells, self.colour)
+        return lambda now: with_colour_layer(with_swatch(now, self.colour), replace(self._layer(now), marks=filled))
+
+    def _layer(self, document: Document) -> Layer:
+        return document.find(self.layer_id) or Layer("Colour", kind="colour", id=self.layer_id)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MakeFlats(AreaEdit):
+    def obstacle(self, document: Document) -> str:
+        return "" if any(layer.marks for layer in line_layers(document)) else NO_LINES
+
+    def prepare(self, document: Document, cancel: CancelToken) -> Edit:
+        from sketchdesk.drawing.colouring.flats import flats_of
+
+        layer = Layer(FLATS, flats_of(self.cache.find(document, self.gaps)), "colour", id=self.activates or new_id())
+        _ = layer.bounds  # measured here, or the editor's thread would have to
+        return lambda now: with_colour_layer(now, layer)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CloseGaps(AreaEdit):
+    near: tuple[complex, float] | None = None  # a place, and a distance from it: only the nearest gap within that
+
+    def prepare(self, document: Document, cancel: CancelToken) -> Edit:
+        gaps, layers = self.cache.find(document, self.gaps).gaps, line_layers(document)
+        if self.near and len(gaps):
+            place, reach = self.near
+            distances = np.asarray(shapely.distance(shapely.linestrings(gaps), shapely.Point(place.real, place.imag)))
+            gaps = gaps[distances <= min(distances.min(), reach)][:1]
+        strokes: dict[str, list[Mark]] = {}
+        for gap in gaps:
+            cancel.check()
+            layer, stroke = closing_stroke(gap, layers)
+            strokes.setdefault(layer.id, []).append(stroke)
+
+        def apply(now: Document) -> Document:
+            for layer in now.layers:
+                now = now.with_layer(with_drawn(layer, tuple(strokes[layer.id]))) if layer.id in strokes else now
+            return now
+
+        return apply
+
+
+def with_swatch(document: Document, colour: str) -> Document:
+    is_wanted = colour not in document.palette and len(document.palette) < MOST_SWATCHES
+    return replace(document, palette=(*document.palette, colour)) if is_wanted else document
+
+
+class Colouring:
+    def __init__(self, session: Session) -> None:
+        self.areas_found = Event[[]]()
+        self._session, self._cache = session, AreaCache()
+        self._queue = session.job_queue()
+        self._looked_at: object = None
+        session.closing.connect(self._forget)
+
+    @property
+    def colour(self) -> str:
+        return self._session.settings.fill_colour
+
+    @property
+    def is_filling(self) -> bool:
+        return any(isinstance(each.edit, Fill) for each in self._session.pending)
+
+    @property
+    def gaps(self) -> Array | None:
+        """Those that would leak, once `look_ahead` has found them."""
+        areas = self._cache.known(self._session.document, self._session.settings.fill_gaps)
+        return None if areas is None else areas.gaps
+
+    def choose(self, colour: str) -> None:
+        self._session.settings.fill_colour = colour
+        self._session.changed.emit()
+
+    def look_ahead(self) -> None:
+        """Finds the areas before they are asked for, so that a click need not wait."""
+        document, gaps = self._session.document, self._session.settings.fill_gaps
+        if (wanted := (_lines(document), gaps)) != self._looked_at:
+            self._looked_at = wanted
+            self._queue.cancel()
+            self._queue.submit(lambda _: self._cache.find(document, gaps), lambda _: self.areas_found.emit())
+
+    def fill(self, path: Array, gesture: object = None, filled_path: Array = NO_PATH, is_loop: bool = False) -> None:
+        """The areas on a path. A pending fill of the same gesture gives way, so `path` must include its own."""
+        session = self._session
+        planned = (each.edit.activates for each in session.pending if isinstance(each.edit, Fill | MakeFlats))
+        layer_id = [marks.layer_to_colour_on(session).id, *filter(None, planned)][-1]
+        session.submit(
+            Fill(
+                label="Fill",
+                gesture=gesture,
+                activates=layer_id,
+                cache=self._cache,
+                gaps=session.settings.fill_gaps,
+                layer_id=layer_id,
+                colour=self.colour,
+                path=path,
+                filled_path=filled_path,
+                is_loop=is_loop,
+            )
+        )
+
+    def fill_lasso(self, loop: Array, mode: str) -> None:
+        """In one of the ways of `LASSO_FILLS`."""
+        session, area = self._session, shapes.polygon(loop)
+        if not (
+            solids := tuple(cutting.solids_of(area, session.settings.pen_colour if mode == "ink" else self.colour))
+        ):
+            return
+        if mode == "areas":
+            self.fill(loop, is_loop=True)
+        elif mode == "ink":
+            marks.draw(session, solids, "Lasso Fill")
+        else:
+            layer = with_drawn(marks.layer_to_colour_on(session), solids)
+            session.edit(
+                with_colour_layer(with_swatch(session.document, self.colour), layer), "Lasso Fill", activate=layer.id
+            )
+
+    def replace_colour(self, place: complex) -> None:
+        """Of every shape on its layer that has the colour of the one at `place`."""
+        session = self._session
+        if not (found := self._shape_at(place)):
+            session.status_message.emit("There is no colour there to replace.")
+        elif (old := found[1].colour) != self.colour:
+            layer = _recoloured(found[0], old, self.colour)
+            session.edit(
+                with_swatch(session.document, self.colour).with_layer(layer), "Replace Colour", activate=layer.id
+            )
+
+    def pick(self, place: complex) -> None:
+        """Takes the colour of the shape at `place`, though a line lies over it. With none, takes what is shown."""
+        if found := self._shape_at(place):
+            self.choose(found[1].colour)
+            return
+        pixel = compose.on_white(
+            self._session.document.layers, scaling(1, 1, (0.5 - place.real, 0.5 - place.imag)), (1, 1)
+        )
+        self.choose("#" + pixel.convert("RGB").tobytes().hex())
+
+    def make_flats(self) -> None:
+        gaps = self._session.settings.fill_gaps
+        self._session.submit(MakeFlats(label="Flats", activates=new_id(), cache=self._cache, gaps=gaps))
+
+    def close_gaps(self, near: tuple[complex, float] | None = None) -> None:
+        label, gaps = "Close Gap" if near else "Close Gaps", self._session.settings.fill_gaps
+        self._session.submit(CloseGaps(label=label, cache=self._cache, gaps=gaps, near=near))
+
+    def add_swatch(self) -> None:
+        if (document := with_swatch(self._session.document, self.colour)) is not self._session.document:
+            self._session.edit(document, "Add Swatch")
+
+    def remove_swatch(self, colour: str) -> None:
+        document = self._session.document
+        self._session.edit(
+            replace(document, palette=tuple(each for each in document.palette if each != colour)), "Remove Swatch"
+        )
+
+    def change_swatch(self, old: str, new: str) -> None:
+        """Every shape of that colour changes with it, but for those on locked layers."""
+        document = self._session.document
+        for layer in document.layers:
+            if layer.kind == "colour" and not layer.locked:
+                document = document.with_layer(_recoloured(layer, old, new))
+        palette = tuple(dict.fromkeys(new if each == old else each for each in document.palette))
+        self._session.edit(replace(document, palette=palette), "Change Swatch")
+        self.choose(new)
+
+    def _shape_at(self, place: complex) -> tuple[Layer, Mark] | None:
+        point = shapely.Point(place.real, place.imag)
+        for layer in reversed(self._session.document.layers):
+            if layer.kind == "colour" and layer.visible and (found := shapes.near(layer.marks, point, 0, layer.bounds)):
+                return layer, layer.marks[found[0]]
+        return None
+
+    def _forget(self) -> None:
+        self._looked_at = None
+        self._queue.cancel()
+        self._cache.forget()
+
+
+def _recoloured(layer: Layer, old: str, new: str) -> Layer:
+    return replace(
+        layer, marks=tuple(replace(mark, colour=new) if mark.colour == old else mark for mark in layer.marks)
+    )
