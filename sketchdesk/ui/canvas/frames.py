@@ -1,22 +1,29 @@
 """Renders the layers off the GUI thread. The canvas stretches the newest frame until the next is ready."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
+from operator import is_not
 
 import cv2
 import numpy as np
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from sketchdesk.drawing import compose
+from sketchdesk.drawing import compose, curves
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import Layer
-from sketchdesk.drawing.ink import Ink, bounds_of, move
+from sketchdesk.drawing.document import Document, Layer
+from sketchdesk.drawing.ink import Box, Ink, Mark, Stroke, bounds_of, box_around, move
+from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.jobs import JobQueue
 from sketchdesk.ui.widgets.images import qt_image, qt_transform
 from sketchdesk.ui.widgets.theme import ACCENT
 
 Scene = Callable[[], Sequence[Layer]]  # called off the GUI thread
+Sketch = Callable[[Box], Sequence[Layer]]  # the same, but right only inside the box, which makes it quicker
+NO_BOXES = np.zeros((0, 4))
+MOST_COMPARED = 1000  # marks; when more have changed, looking at their curves costs more than it saves
+MIXER = np.sqrt(np.array([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37])).reshape(4, 3)  # gives each curve its own sum
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,16 @@ class Frame:
     matrix: Array  # from the page to the image
     to_page: QTransform
     serial: int
+    sketched: Array  # boxes on the page, in which the image is not of `layers`
+
+
+@dataclass(frozen=True)
+class _Request:
+    scene: Scene
+    matrix: Array
+    size: tuple[int, int]
+    sketch: Sketch | None  # shown instead of the scene...
+    boxes: Array  # ...from which it differs only here, and where earlier sketches did
 
 
 class Frames:
@@ -34,7 +51,7 @@ class Frames:
         self.frame: Frame | None = None
         self.serial = 0  # of the newest request
         self._queue = queue
-        self._wanted: tuple[Scene, Array, tuple[int, int]] | None = None
+        self._wanted: _Request | None = None
         self._is_rendering = False
         self._stale_until = 0
 
@@ -42,9 +59,12 @@ class Frames:
     def is_current(self) -> bool:
         return not self._is_rendering
 
-    def request(self, scene: Scene, matrix: Array, size: tuple[int, int]) -> None:
-        """Of the requests made during a render, only the last is served."""
-        self._wanted, self.serial = (scene, matrix, size), self.serial + 1
+    def request(
+        self, scene: Scene, matrix: Array, size: tuple[int, int], sketch: Sketch | None = None, box: Box | None = None
+    ) -> None:
+        """Of the requests made during a render, only the last is served. `box` is where a `sketch` has changed."""
+        boxes = np.vstack([self._wanted.boxes if self._wanted else NO_BOXES, box or NO_BOXES])
+        self._wanted, self.serial = _Request(scene, matrix, size, sketch, boxes), self.serial + 1
         if not self._is_rendering:
             self._next()
 
@@ -55,7 +75,7 @@ class Frames:
         wanted, self._wanted, self._is_rendering = self._wanted, None, self._wanted is not None
         if wanted:
             previous, serial = self.frame, self.serial
-            self._queue.submit(lambda _: _render(previous, *wanted, serial), self._show, on_abort=self._abandon)
+            self._queue.submit(lambda _: _render(previous, wanted, serial), self._show, on_abort=self._abandon)
 
     def _show(self, frame: Frame) -> None:
         self.frame = frame if frame.serial > self._stale_until else None
@@ -66,37 +86,73 @@ class Frames:
         self._is_rendering = False
 
 
-def _render(previous: Frame | None, scene: Scene, matrix: Array, size: tuple[int, int], serial: int) -> Frame:
-    layers = scene()
+def _render(previous: Frame | None, request: _Request, serial: int) -> Frame:
+    layers, matrix, size, sketch = request.scene(), request.matrix, request.size, request.sketch
+    to_page, sketched = cv2.invertAffineTransform(matrix), NO_BOXES
     same_view = previous and previous.image.size().toTuple() == size and np.array_equal(previous.matrix, matrix)
     changes = _changes(previous.layers, layers) if previous and same_view else None
+
+    def drawn(low: Array, high: Array) -> QImage:
+        box = box_around(move(_corners(np.append(low, high)[None]), to_page))
+        shifted = matrix - np.column_stack([np.zeros((2, 2)), low])
+        return qt_image(compose.on_white(sketch(box) if sketch else layers, shifted, tuple((high - low).tolist())))
+
     if previous is None or changes is None:
-        image = qt_image(compose.on_white(layers, matrix, size))
+        image = drawn(np.zeros(2, int), np.array(size))
+        sketched = np.array([box_around(move(_corners(np.array([(0, 0, *size)])), to_page))]) if sketch else sketched
     else:
-        image = QImage(previous.image)
-        corners = move(changes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2), matrix)
+        image, sketched = QImage(previous.image), np.vstack([previous.sketched, request.boxes]) if sketch else sketched
+        corners = move(_corners(np.vstack([changes, request.boxes if sketch else previous.sketched])), matrix)
         low = np.floor(corners.min(0, initial=1e9) - 1).clip(0, size).astype(int)
-        width, height = (np.ceil(corners.max(0, initial=-1e9) + 1).clip(0, size).astype(int) - low).tolist()
-        if width > 0 and height > 0:
-            patch = qt_image(
-                compose.on_white(layers, matrix - np.column_stack([np.zeros((2, 2)), low]), (width, height))
-            )
+        high = np.ceil(corners.max(0, initial=-1e9) + 1).clip(0, size).astype(int)
+        if (high > low).all():
+            patch = drawn(low, high)
             with QPainter(image) as painter:
                 painter.drawImage(int(low[0]), int(low[1]), patch)
-    return Frame(image, layers, matrix, qt_transform(cv2.invertAffineTransform(matrix)), serial)
+    return Frame(image, layers, matrix, qt_transform(to_page), serial, sketched)
+
+
+def _corners(boxes: Array) -> Array:
+    return boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
 
 
 def _changes(before: Sequence[Layer], after: Sequence[Layer]) -> Array | None:
-    """The bounds of the marks that came or went, or None if more than marks has changed."""
+    """Boxes around what came or went, or None if more than marks has changed."""
     looks = [
         [(layer.id, layer.visible, layer.opacity, layer.picture) for layer in layers] for layers in (before, after)
     ]
     if looks[0] != looks[1]:
         return None
-    pairs = zip(before, after, strict=True)
-    return bounds_of(
-        tuple(mark for old, new in pairs if old.marks is not new.marks for mark in set(old.marks) ^ set(new.marks))
+    pairs = ((old.marks, new.marks) for old, new in zip(before, after, strict=True) if old.marks is not new.marks)
+    return np.vstack([NO_BOXES, *(_differences(old, new) for old, new in pairs)])
+
+
+def _differences(old: Ink, new: Ink) -> Array:
+    """Curves that both have are left out, so that mending part of a long line repaints only that part."""
+    if len(old) == len(new):
+        is_other = list(map(is_not, old, new))
+        old, new = tuple(compress(old, is_other)), tuple(compress(new, is_other))
+    shared = set(old).intersection(new)
+    sides = [[mark for mark in side if mark not in shared] for side in (old, new)]
+    marks = (*sides[0], *sides[1])
+    if not all(sides) or len(marks) > MOST_COMPARED or len({mark.colour for mark in marks}) > 1:
+        return bounds_of(marks)
+    went, came = (
+        curves.segments(Polylines.of([mark.controls for mark in side if isinstance(mark, Stroke)], 3))[0]
+        for side in sides
     )
+    both = np.concatenate([went, came])
+    _, kind = np.unique((both * MIXER).sum((1, 2)), return_inverse=True)
+    left = both[np.bincount(kind, np.repeat([-1, 1], [len(went), len(came)]))[kind] != 0]
+    half_width = left[..., 2:].max(1) / 2
+    boxes = np.hstack([left[..., :2].min(1) - half_width, left[..., :2].max(1) + half_width])
+    return np.vstack([boxes, bounds_of(tuple(mark for mark in marks if not isinstance(mark, Stroke)))])
+
+
+def with_swaps(document: Document, layer: Layer, swaps: Mapping[Mark, Mark]) -> Sequence[Layer]:
+    """The layers, with other marks in the places of some."""
+    swapped = replace(layer, marks=tuple(map(swaps.get, layer.marks, layer.marks)))
+    return with_highlight(document.with_layer(swapped).layers, ())
 
 
 def with_highlight(layers: Sequence[Layer], marks: Ink) -> Sequence[Layer]:
