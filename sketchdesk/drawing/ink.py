@@ -1,5 +1,6 @@
 """Strokes, the one type in which the pen, the cleaner and the file formats meet."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -61,6 +62,10 @@ class Solid:
 
 Mark = Stroke | Solid
 Ink = tuple[Mark, ...]  # bottom first
+
+
+def is_colour(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("#[0-9a-f]{6}", value))
 
 
 def move(points: Array, matrix: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The bucket, the lasso fill, flats, the gaps that would leak, and the palette."""
+"""The bucket, the lasso fill, flats, and the gaps that would leak."""
 
 import threading
 from dataclasses import dataclass, field, replace
@@ -7,15 +7,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
-from sketchdesk.drawing import compose, cutting, shapes
+from sketchdesk.drawing import cutting, shapes
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.colouring.closing import closing_stroke
 from sketchdesk.drawing.colouring.layers import FLATS, line_layers, lines_of, with_colour_layer
-from sketchdesk.drawing.document import MOST_SWATCHES, Document, Layer, new_id
+from sketchdesk.drawing.colouring.picking import colour_at, mark_at
+from sketchdesk.drawing.document import Document, Layer, new_id
 from sketchdesk.drawing.hand_edits import NO_PATH, with_drawn
-from sketchdesk.drawing.ink import Mark, scaling
+from sketchdesk.drawing.ink import BLACK, Mark, is_colour
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.tracing.smoothing import smooth
 from sketchdesk.editor import marks
 from sketchdesk.editor.events import Event
+from sketchdesk.editor.palette import recoloured, with_swatch
 from sketchdesk.editor.session import Session
 from sketchdesk.editor.slow_edits import Edit, SlowEdit
 from sketchdesk.errors import CancelToken
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
     from sketchdesk.drawing.colouring.areas import Areas
 
 NO_LINES = "There are no lines to make flats from. Draw some, or clean a rough."
+LASSO_SMOOTHING = 2  # screen pixels: enough for the steps of a mouse. Corners are kept
 LASSO_FILLS = {"ink": "Spot blacks, on the ink", "colour": "Colour, under the ink", "areas": "Colour the areas inside"}
 
 
@@ -48,7 +53,7 @@ class AreaCache:
 
         with self._lock:
             if (areas := self.known(document, gaps)) is None:
-                areas = find_areas(lines_of(document), document.size, min(gaps, 1))
+                areas = find_areas(lines_of(document), document.size, gaps)
                 self._last = (_lines(document), gaps), areas
             return areas
 
@@ -133,11 +138,6 @@ class CloseGaps(AreaEdit):
         return apply
 
 
-def with_swatch(document: Document, colour: str) -> Document:
-    is_wanted = colour not in document.palette and len(document.palette) < MOST_SWATCHES
-    return replace(document, palette=(*document.palette, colour)) if is_wanted else document
-
-
 class Colouring:
     def __init__(self, session: Session) -> None:
         self.areas_found = Event[[]]()
@@ -148,7 +148,12 @@ class Colouring:
 
     @property
     def colour(self) -> str:
-        return self._session.settings.fill_colour
+        chosen = self._session.settings.fill_colour
+        return chosen if is_colour(chosen) else BLACK
+
+    @property
+    def gap_setting(self) -> float:
+        return min(self._session.settings.fill_gaps, 1)
 
     @property
     def is_filling(self) -> bool:
@@ -157,16 +162,20 @@ class Colouring:
     @property
     def gaps(self) -> Array | None:
         """Those that would leak, once `look_ahead` has found them."""
-        areas = self._cache.known(self._session.document, self._session.settings.fill_gaps)
+        areas = self._cache.known(self._session.document, self.gap_setting)
         return None if areas is None else areas.gaps
 
     def choose(self, colour: str) -> None:
         self._session.settings.fill_colour = colour
         self._session.changed.emit()
 
+    def set_gaps(self, gaps: float) -> None:
+        self._session.settings.fill_gaps = gaps
+        self._session.changed.emit()
+
     def look_ahead(self) -> None:
         """Finds the areas before they are asked for, so that a click need not wait."""
-        document, gaps = self._session.document, self._session.settings.fill_gaps
+        document, gaps = self._session.document, self.gap_setting
         if (wanted := (_lines(document), gaps)) != self._looked_at:
             self._looked_at = wanted
             self._queue.cancel()
@@ -183,7 +192,7 @@ class Colouring:
                 gesture=gesture,
                 activates=layer_id,
                 cache=self._cache,
-                gaps=session.settings.fill_gaps,
+                gaps=self.gap_setting,
                 layer_id=layer_id,
                 colour=self.colour,
                 path=path,
@@ -192,9 +201,11 @@ class Colouring:
             )
         )
 
-    def fill_lasso(self, loop: Array, mode: str) -> None:
-        """In one of the ways of `LASSO_FILLS`."""
-        session, area = self._session, shapes.polygon(loop)
+    def fill_lasso(self, loop: Array, mode: str, zoom: float = 1) -> None:
+        """In one of the ways of `LASSO_FILLS`. The loop is smoothed to suit the zoom at which it was drawn."""
+        session = self._session
+        line = Polylines.of([np.vstack([loop, loop[:1]]) * zoom]).resampled(1)
+        area = shapes.polygon(smooth(line, LASSO_SMOOTHING)[0].points / zoom)
         if not (
             solids := tuple(cutting.solids_of(area, session.settings.pen_colour if mode == "ink" else self.colour))
         ):
@@ -210,68 +221,30 @@ class Colouring:
             )
 
     def replace_colour(self, place: complex) -> None:
-        """Of every shape on its layer that has the colour of the one at `place`."""
+        """Of every fill on its layer that has the colour of the one at `place`."""
         session = self._session
-        if not (found := self._shape_at(place)):
-            session.status_message.emit("There is no colour there to replace.")
-        elif (old := found[1].colour) != self.colour:
-            layer = _recoloured(found[0], old, self.colour)
-            session.edit(
-                with_swatch(session.document, self.colour).with_layer(layer), "Replace Colour", activate=layer.id
-            )
+        for layer in reversed(session.document.layers):
+            if layer.kind == "colour" and layer.visible and (fill := mark_at(layer, place)):
+                if fill.colour != self.colour:
+                    document = with_swatch(session.document, self.colour).with_layer(
+                        recoloured(layer, fill.colour, self.colour)
+                    )
+                    session.edit(document, "Replace Colour", activate=layer.id)
+                return
+        session.status_message.emit("There is no colour there to replace.")
 
     def pick(self, place: complex) -> None:
-        """Takes the colour of the shape at `place`, though a line lies over it. With none, takes what is shown."""
-        if found := self._shape_at(place):
-            self.choose(found[1].colour)
-            return
-        pixel = compose.on_white(
-            self._session.document.layers, scaling(1, 1, (0.5 - place.real, 0.5 - place.imag)), (1, 1)
-        )
-        self.choose("#" + pixel.convert("RGB").tobytes().hex())
+        self.choose(colour_at(self._session.document.layers, place))
 
     def make_flats(self) -> None:
-        gaps = self._session.settings.fill_gaps
+        gaps = self.gap_setting
         self._session.submit(MakeFlats(label="Flats", activates=new_id(), cache=self._cache, gaps=gaps))
 
     def close_gaps(self, near: tuple[complex, float] | None = None) -> None:
-        label, gaps = "Close Gap" if near else "Close Gaps", self._session.settings.fill_gaps
+        label, gaps = "Close Gap" if near else "Close Gaps", self.gap_setting
         self._session.submit(CloseGaps(label=label, cache=self._cache, gaps=gaps, near=near))
-
-    def add_swatch(self) -> None:
-        if (document := with_swatch(self._session.document, self.colour)) is not self._session.document:
-            self._session.edit(document, "Add Swatch")
-
-    def remove_swatch(self, colour: str) -> None:
-        document = self._session.document
-        self._session.edit(
-            replace(document, palette=tuple(each for each in document.palette if each != colour)), "Remove Swatch"
-        )
-
-    def change_swatch(self, old: str, new: str) -> None:
-        """Every shape of that colour changes with it, but for those on locked layers."""
-        document = self._session.document
-        for layer in document.layers:
-            if layer.kind == "colour" and not layer.locked:
-                document = document.with_layer(_recoloured(layer, old, new))
-        palette = tuple(dict.fromkeys(new if each == old else each for each in document.palette))
-        self._session.edit(replace(document, palette=palette), "Change Swatch")
-        self.choose(new)
-
-    def _shape_at(self, place: complex) -> tuple[Layer, Mark] | None:
-        point = shapely.Point(place.real, place.imag)
-        for layer in reversed(self._session.document.layers):
-            if layer.kind == "colour" and layer.visible and (found := shapes.near(layer.marks, point, 0, layer.bounds)):
-                return layer, layer.marks[found[0]]
-        return None
 
     def _forget(self) -> None:
         self._looked_at = None
         self._queue.cancel()
         self._cache.forget()
-
-
-def _recoloured(layer: Layer, old: str, new: str) -> Layer:
-    return replace(
-        layer, marks=tuple(replace(mark, colour=new) if mark.colour == old else mark for mark in layer.marks)
-    )

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from shapely.geometry.base import BaseGeometry
+
 from sketchdesk.drawing import cutting, reshaping, shapes
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.colouring.layers import line_layers, with_colour_layer
 from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.hand_edits import Changes, with_changes, with_drawn
-from sketchdesk.drawing.ink import Ink, Mark, Stroke
+from sketchdesk.drawing.ink import Ink, Mark, Stroke, scaling
+from sketchdesk.editor import page
 from sketchdesk.editor.session import Selection, Session
 
 ERASER_MODES = {"part": "Part of a stroke", "whole": "Whole strokes", "crossing": "Up to the next crossing"}
@@ -37,9 +40,9 @@ def layer_to_colour_on(session: Session) -> Layer:
     )
 
 
-def draw(session: Session, marks: Ink, label: str = "Draw", select: bool = False) -> None:
+def draw(session: Session, marks: Ink, label: str = "Draw") -> None:
     layer = with_drawn(layer_to_draw_on(session), marks)
-    session.edit(session.document.with_layer(layer), label, activate=layer.id, select=marks if select else None)
+    session.edit(session.document.with_layer(layer), label, activate=layer.id)
 
 
 def paste(session: Session, lines: Ink, colour: Ink) -> None:
@@ -85,6 +88,12 @@ def erase(session: Session, points: Array, radius: float, mode: str, gesture: ob
             session.edit(session.document.with_layer(edited), "Erase", gesture)
 
 
+def inside(session: Session, area: BaseGeometry) -> list[Mark]:
+    """The marks of the chosen layers that lie mostly in `area`."""
+    layers = [] if area.is_empty else session.stroke_layers
+    return [layer.marks[index] for layer in layers for index in shapes.mostly_inside(layer.marks, area, layer.bounds)]
+
+
 def select_all(session: Session) -> None:
     session.select(Selection(tuple(mark for layer in session.stroke_layers for mark in layer.marks)))
 
@@ -105,7 +114,15 @@ def delete(session: Session, label: str = "Delete") -> None:
 
 
 def transform(session: Session, matrix: Array, label: str) -> None:
-    change_selected(session, lambda mark: mark.transformed(matrix), label)
+    if session.selection.layers:
+        page.move_layers(session, session.selection.layers, matrix, label)
+    else:
+        change_selected(session, lambda mark: mark.transformed(matrix), label)
+
+
+def flip(session: Session) -> None:
+    left, _, right, _ = session.selected_box
+    transform(session, scaling(-1, 1, (left + right, 0)), "Flip")
 
 
 def thicken(session: Session, factor: float) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.document import Document, Layer
+from sketchdesk.drawing.document import Document, Layer, box_of_layers
 from sketchdesk.drawing.history import History
 from sketchdesk.drawing.ink import Box, Ink, bounds_of, box_around
 from sketchdesk.editor.events import Event
@@ -28,6 +28,10 @@ class Selection:
     @property
     def is_empty(self) -> bool:
         return not self.marks and self.area is None and not self.layers
+
+    @property
+    def has_handles(self) -> bool:
+        return bool(self.marks or self.layers)
 
     @cached_property
     def box(self) -> Box:
@@ -99,11 +103,16 @@ class Session:
         return [layer for layer in self.layers if layer.visible and layer.kind != "picture"]
 
     @property
+    def selected_box(self) -> Box:
+        whole = [layer for layer in self.document.layers if layer.id in self.selection.layers]
+        return box_of_layers(whole) if whole else self.selection.box
+
+    @property
     def width_unit(self) -> tuple[str, float]:
         """What widths are shown in, and how many of those a pixel of the page is."""
         if self.settings.width_unit == "mm" and self.document.dpi:
-            return " mm", MM_PER_INCH / self.document.dpi[0]
-        return " px", 1
+            return "mm", MM_PER_INCH / self.document.dpi[0]
+        return "px", 1
 
     def open(self, document: Document, name: str, saved: bool = True) -> None:
         """Drops the present document. `Saving.when_safe` makes sure first that nothing is lost by it."""
@@ -149,7 +158,7 @@ class Session:
 
     def activate(self, layer_id: str, also: Collection[str] = ()) -> None:
         """`also` are the other layers that are chosen with it."""
-        before, self._active, self._also_chosen = self.stroke_layers, layer_id, frozenset(also)
+        before, self._active, self._also_chosen = self.stroke_layers, layer_id, frozenset(also) - {layer_id}
         self._settle(before)
 
     def select(self, selection: Selection) -> None:

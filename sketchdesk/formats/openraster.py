@@ -6,7 +6,6 @@ Our record of a layer is found by the checksum of its PNG. So if another editor 
 import hashlib
 import io
 import json
-import re
 import zipfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +19,7 @@ from PIL import Image
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import MOST_SWATCHES, Document, Layer, LayerKind, Picture
 from sketchdesk.drawing.hand_edits import with_changes
-from sketchdesk.drawing.ink import scaling
+from sketchdesk.drawing.ink import is_colour, scaling
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.files import Fingerprint, atomic_write
 from sketchdesk.formats import document_1, layer_data, limits, svg_picture
@@ -205,7 +204,7 @@ def _read(path: Path) -> tuple[Opened, Image.Image | None]:
             else None
         )
         sources = tuple(Fingerprint(int(length), str(digest)) for length, digest in ours.get("sources", ()))
-        palette = tuple(each for each in ours.get("palette", ()) if re.fullmatch("#[0-9a-f]{6}", str(each)))
+        palette = tuple(filter(is_colour, ours.get("palette", ())))
         document = Document(size, dpi, tuple(reversed(layers.values())), sources, palette[:MOST_SWATCHES])
         if ours.get("format_version") == 1:
             edited = {each["id"] for each in ours["layers"] if each.get("cleaning") and each["cleaning"]["edited"]}

@@ -26,10 +26,9 @@ def test_export_waits_for_cleaning(start, page):
     assert editor.names == ["Rough"] and exported(editor, (100, 120), (100, 20)) == [0, 255]
 
 
-def test_export_waits_for_an_import_and_its_cleaning(blank, page):
+def test_export_waits_for_the_cleaning_of_an_import(blank, page):
     blank.editor.opening.import_file(page)
-    blank.work()
-    blank.results.popleft()()
+    blank.finish().cleaning.clean()
     assert exported(blank, (100, 120)) == [0]
 
 

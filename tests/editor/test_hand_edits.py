@@ -269,4 +269,6 @@ def test_a_slider_does_not_ink_the_rest_of_a_page_that_was_cleaned_in_part(clean
 
 def test_a_second_scan_is_cleaned_as_the_first_was(cleaned, page):
     cleaned.slide(line_width=6).finish().editor.opening.import_file(page)
+    assert cleaned.finish().names == ["Rough", "Ink", "page"], "it is not inked unasked"
+    cleaned.cleaning.clean()
     assert cleaned.finish().layer("Ink 2").cleaning.options["line_width"] == 6

@@ -46,13 +46,13 @@ def test_the_sample_is_one_click_from_ink(launch):
     assert artist.layer_names == ["Rough", "Ink"] and len(artist.marks) > 30
 
 
-def test_dropping_and_pasting_clean_a_scan_and_leave_it_unaltered(launch, rough):
+def test_dropping_and_pasting_leave_a_scan_unaltered(launch, rough):
     artist = launch()
     drop(artist, rough)
     QGuiApplication.clipboard().setImage(QImage(str(rough)))
     artist.press("Ctrl+V")
     QGuiApplication.clipboard().clear()
-    assert artist.layer_names == ["Rough", "Ink", "Pasted", "Ink 2"]
+    assert artist.layer_names == ["Rough", "Ink", "Pasted"], "a second picture is not inked unasked"
     assert all(np.array_equal(layer.picture.pixels, face()) for layer in artist.session.document.layers[::2])
 
 

@@ -18,8 +18,8 @@ from sketchdesk.drawing.ink import Ink
 
 USUAL_GAPS = 0.5
 REACH = 0.1  # of the page's longer side: the widest gap that is closed, at the usual setting
-OPENING = 0.1  # of the root of the smaller cell's area. More stops more leaks, and cuts up more hair and cloth
-TO_OUTSIDE = 10  # times as wide may a gap be that would let the background in, which is the worst of leaks
+OPENING = 0.12  # of the root of the smaller cell's area. More stops more leaks, and cuts up more hair and cloth
+TO_OUTSIDE = 6  # times as wide may a gap be that would let the background in, which is the worst of leaks
 WITHIN_OUTSIDE = 0.05  # the same for one between two parts of the background, where a line only nears the page's edge
 OUTSIDE = 2  # roots of its area that background runs along the page's edge. A figure that the edge cuts off has fewer
 LEAST_CORE = 10  # square line widths that lie over a line width from any ink. An area with fewer is a sliver
@@ -50,7 +50,7 @@ class _Borders:
     first: Array
     second: Array
     length: Array
-    opening: Array  # the weight of the bridges along it
+    opening: Array  # the sum of the squared weights of its bridges: a few small gaps are likelier than one wide
 
     def between(self, group: Array) -> "_Borders":
         one, other = group[self.first].astype(np.int64), group[self.second].astype(np.int64)
@@ -80,7 +80,9 @@ def find_areas(ink: Ink, page: tuple[int, int], gaps: float = USUAL_GAPS) -> Are
     here, there = np.append(across, down), np.append(across + 1, down + width)
     bridge = np.maximum(bridge_at.ravel()[here], bridge_at.ravel()[there])
     steps = bridges.ends - bridges.starts
-    weights = np.append(0, bridges.doubts * np.abs(steps) / np.maximum(np.abs(steps.real) + np.abs(steps.imag), 1e-9))
+    weights = np.append(
+        0, (bridges.doubts * np.abs(steps)) ** 2 / np.maximum(np.abs(steps.real) + np.abs(steps.imag), 1e-9)
+    )
     borders = _Borders(flat[here], flat[there], np.ones(len(here)), weights[bridge]).between(np.arange(count))
     boxes, sizes = _boxes_and_sizes(cells, across, count)
     rim = np.concatenate([cells[0], cells[-1], cells[:, 0], cells[:, -1]])
@@ -138,7 +140,7 @@ def _enclosures(borders: _Borders, sizes: Array, edge: Array, widest: float) -> 
             is_first_smaller = size[pairs.first] < size[pairs.second]
             small, large = np.where(is_first_smaller, [pairs.first, pairs.second], [pairs.second, pairs.first])
             leeway = np.where(is_outside[large], np.where(is_outside[small], WITHIN_OUTSIDE, TO_OUTSIDE), 1)
-            width = pairs.opening / np.sqrt(size[small]) / leeway
+            width = np.sqrt(pairs.opening / size[small]) / leeway
             if not (is_open := width > least).any():
                 break
             group = _joined(len(size), small[is_open], large[is_open], width[is_open])[group]
@@ -152,7 +154,10 @@ def _without_slivers(borders: _Borders, group: Array, cores: Array, sizes: Array
         giver, taker = np.append(pairs.first, pairs.second), np.append(pairs.second, pairs.first)
         if not (wanted := is_sliver[giver]).any():
             return group
-        liking = np.tile(pairs.length + 4 * pairs.opening, 2) * np.where(_is_outside(group, sizes, edge), 0.2, 1)[taker]
+        liking = (
+            np.tile(pairs.length + 4 * np.sqrt(pairs.opening), 2)
+            * np.where(_is_outside(group, sizes, edge), 0.2, 1)[taker]
+        )
         group = _joined(len(is_sliver), giver[wanted], taker[wanted], liking[wanted])[group]
 
 

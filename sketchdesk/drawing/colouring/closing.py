@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-import shapely
 
-from sketchdesk.drawing import shapes
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
+from sketchdesk.drawing.colouring.picking import mark_at
 from sketchdesk.drawing.cutting import probe
 from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.edges import usual_width
@@ -21,7 +20,7 @@ NEAR = 1  # pixels within which a gap's end is on a mark
 def closing_stroke(gap: Array, layers: Sequence[Layer]) -> tuple[Layer, Stroke]:
     """The stroke across one of `Areas.gaps`, and the one of `layers` that has the line which it starts from."""
     start, end = as_complex(gap).tolist()
-    (layer, first), (_, second) = (_mark_at(place, layers) for place in gap)
+    (layer, first), (_, second) = (_mark_at(place, layers) for place in (start, end))
     (leaving, width), (arriving, last_width) = _leaving(first, start, end), _leaving(second, end, start)
     width = width or last_width or FROM_SOLID
     third = abs(end - start) / 3
@@ -30,10 +29,10 @@ def closing_stroke(gap: Array, layers: Sequence[Layer]) -> tuple[Layer, Stroke]:
     return layer, Stroke(controls, first.colour) if first else Stroke(controls)
 
 
-def _mark_at(place: Array, layers: Sequence[Layer]) -> tuple[Layer, Mark | None]:
+def _mark_at(place: complex, layers: Sequence[Layer]) -> tuple[Layer, Mark | None]:
     for layer in reversed(layers):
-        for index in shapes.near(layer.marks, shapely.Point(place), NEAR, layer.bounds)[:1]:
-            return layer, layer.marks[index]
+        if mark := mark_at(layer, place, NEAR):
+            return layer, mark
     return layers[-1], None
 
 

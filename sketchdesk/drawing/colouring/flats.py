@@ -51,8 +51,8 @@ def _colours(count: int, neighbours: Array) -> list[str]:
 
 def _pool(count: int) -> Array:
     """White, and different colours that are light enough for ink to show on. Any few in a row are well spread."""
-    spread = np.arange(2 * count)[:, None] * (0.618034, 0.754878, 0.569840) % 1  # a low-discrepancy sequence
-    hls = (spread * (360, 0.27, 0.45) + (0, 0.55, 0.35)).astype(np.float32)
+    spread = (np.arange(2 * count)[:, None] * (0.618034, 0.754878, 0.569840) + 0.55) % 1  # a low-discrepancy sequence
+    hls = (spread * (360, 0.22, 0.45) + (0, 0.62, 0.4)).astype(np.float32)
     rgb = np.rint(cv2.cvtColor(hls[None], cv2.COLOR_HLS2RGB)[0] * 255).astype(np.uint8)
     firsts = np.sort(np.unique(rgb, axis=0, return_index=True)[1])
     return np.vstack([np.full((1, 3), 255, np.uint8), np.resize(rgb[firsts], (count, 3))])

@@ -72,9 +72,7 @@ class Clean:
 
     def _straighten(self) -> Action:
         bench, session = self._bench, self._bench.session
-        apply = Action(
-            "apply_corners", "Straighten", self.corners.apply, "Return", enabled=lambda: session.tool == "corners"
-        )
+        apply = Action("apply_corners", "Straighten", self.corners.apply, enabled=lambda: session.tool == "corners")
         bench.add_section("", apply)
         bench.tool_chosen.connect(lambda name: self.corners.find_page() if name == "corners" else None)
         straighten = button("Straighten", bench.actions["apply_corners"].trigger, primary=True)

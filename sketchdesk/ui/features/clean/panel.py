@@ -91,6 +91,7 @@ class CleanPanel(QWidget):
 
     def _show_options(self) -> None:
         options = self._cleaning.options
+        self.sliders["line_width"].show_in(*self._session.width_unit)
         for name, slider in self.sliders.items():
             slider.value = self._cleaning.automatic_width if getattr(options, name) is None else getattr(options, name)
         if self.choices["model"].findData(options.model) < 0:
@@ -102,7 +103,8 @@ class CleanPanel(QWidget):
         self.colours.setChecked(options.colours)
         selection = self._session.selection
         is_part = selection.area is not None or (selection.marks and not self._cleaning.record)
-        self.clean.setText("Clean Selection" if is_part else "Clean")
+        layers = len(self._session.layers)
+        self.clean.setText("Clean Selection" if is_part else f"Clean {layers} Layers" if layers > 1 else "Clean")
         self.setEnabled(self._session.has_page)
 
     def _list_presets(self) -> None:

@@ -1,4 +1,4 @@
-"""Copy, paste and drop. Other programs get PNG and SVG, and SketchDesk gets the strokes themselves."""
+"""Copy, paste and drop. Other programs get transparent PNG and SVG, and SketchDesk gets the strokes themselves."""
 
 import math
 from pathlib import Path
@@ -19,6 +19,7 @@ from sketchdesk.ui.widgets.images import pixels_of, qt_image
 from sketchdesk.ui.workbench import Workbench
 
 STROKES = "application/x-sketchdesk-strokes"
+FILLS = "application/x-sketchdesk-fills"  # marks from layers of colour
 
 
 class Clipboard:
@@ -45,13 +46,13 @@ class Clipboard:
             session.status_message.emit("There is no picture or drawing to paste.")
         elif len(paths) > 1 or any(path.is_dir() for path in paths):
             self._bench.pages_offered.emit(paths)
-        elif (strokes := _strokes_in(data)) and session.has_page:
+        elif any(strokes := _strokes_in(data)) and session.has_page:
             try:
-                pasted = layer_data.decode_marks(strokes)
+                lines, fills = (layer_data.decode_marks(each) if each else () for each in strokes)
             except (ValueError, LookupError, TypeError):
                 session.warn("The strokes on the clipboard are damaged.")
             else:
-                marks.draw(session, pasted, "Paste", select=True)
+                marks.paste(session, lines, fills)
         elif paths:
             opening.open(paths[0])
         elif data.hasImage():
@@ -59,12 +60,22 @@ class Clipboard:
             opening.take_scan(lambda: scan_of_array(pixels_of(image)), "Pasted")
 
     def _copy(self, selection: Selection) -> None:
-        page = self._session.document.finished()
-        strokes = layer_data.encode_marks(selection.marks or tuple(mark for each in page.layers for mark in each.marks))
+        document, chosen = self._session.document, set(selection.marks)
+        page = document.finished()
+        copied = [
+            (mark, layer.kind == "colour")
+            for layer in (document if chosen else page).layers
+            for mark in layer.marks
+            if mark in chosen or not chosen
+        ]
+        strokes = [
+            layer_data.encode_marks(tuple(mark for mark, is_fill in copied if is_fill == wanted))
+            for wanted in (False, True)
+        ]
 
         def offer(image: QImage | None, others: dict[str, bytes]) -> None:
             data = QMimeData()
-            for kind, content in (others | {STROKES: strokes}).items():
+            for kind, content in (others | {STROKES: strokes[0], FILLS: strokes[1]}).items():
                 data.setData(kind, content)
             if image:
                 data.setImageData(image)
@@ -91,12 +102,13 @@ def _page_of(selection: Selection, page: Document) -> Document:
 
 
 def _rendered(page: Document) -> tuple[QImage, dict[str, bytes]]:
-    image = flattened(page)
+    image = flattened(page, transparent=True)
     return qt_image(image), {"image/png": png_bytes(image, page.dpi), "image/svg+xml": svg_bytes(page, False)}
 
 
-def _strokes_in(data: QMimeData | None) -> bytes:
-    return bytes(data.data(STROKES).data()) if data and data.hasFormat(STROKES) else b""
+def _strokes_in(data: QMimeData | None) -> list[bytes]:
+    """The lines, and the fills."""
+    return [bytes(data.data(kind).data()) if data and data.hasFormat(kind) else b"" for kind in (STROKES, FILLS)]
 
 
 def _local_files(data: QMimeData) -> list[Path]:

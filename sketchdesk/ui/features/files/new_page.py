@@ -9,6 +9,7 @@ PAGES = {
     "A4 landscape, 150 dpi": (1754, 1240, 150),
     "A4 portrait, 300 dpi": (2480, 3508, 300),
     "US Letter portrait, 300 dpi": (2550, 3300, 300),
+    "B5 comic page, 600 dpi": (4299, 6071, 600),
     "B4 manga page, 600 dpi": (6071, 8598, 600),
     "Screen, 1920 by 1080": (1920, 1080, 96),
 }

@@ -23,6 +23,9 @@ class Select:
         bench.add_section(
             "Edit",
             Action("select_all", "Select &All", partial(marks.select_all, session), "Ctrl+A"),
+            Action("transform_layer", "Trans&form Layer", partial(marks.select_layers, session), "Ctrl+T",
+                   tip="Move, scale or rotate the chosen layers, pictures too",
+                   enabled=lambda: any(layer.picture or layer.marks for layer in session.layers)),
             Action("delete", "&Delete", partial(marks.delete, session), "Del; Backspace", "delete-outline",
                    enabled=has_marks),
         )
@@ -34,11 +37,16 @@ class Select:
                    "Make the selected lines thinner", has_marks),
             Action("join", "&Join", partial(marks.join, session), "Ctrl+J", "vector-link",
                    "Join two selected lines, or close one", partial(marks.can_join, session)),
+            Action("flip", "F&lip", partial(marks.flip, session), "", "flip-horizontal",
+                   "Flip the selection from left to right", lambda: session.selection.has_handles),
             Action("recolour", "Rec&olour", partial(marks.recolour, session), "", "palette-outline",
-                   "Give the selected lines the pen's colour", has_marks),
+                   "Give selected lines the pen's colour, and fills the bucket's", has_marks),
         )
         # fmt: on
-        names, style = ("thicker", "thinner", "join", "recolour", "delete"), Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        names, style = (
+            ("thicker", "thinner", "join", "flip", "recolour", "delete"),
+            Qt.ToolButtonStyle.ToolButtonTextBesideIcon,
+        )
         options = row(*(action_button(bench.actions[name], style) for name in names), None)
         box, lasso = (
             ToolEntry(SelectTool(bench.canvas, each), options, keeps_selection=True) for each in (False, True)
@@ -52,7 +60,7 @@ class Select:
         session.changed.connect(self._take_up_selection)
 
     def _take_up_selection(self) -> None:
-        """After a paste, or Select All."""
+        """After a paste, an import, or Select All."""
         session = self._bench.session
-        if session.selection.marks and not self._bench.tools[session.tool].keeps_selection:
+        if session.selection.has_handles and not self._bench.tools[session.tool].keeps_selection:
             self._bench.use_tool("rectangle")

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +11,16 @@ from PySide6.QtGui import QColor, QCursor, QPainter, QPen
 
 from sketchdesk.drawing import shapes
 from sketchdesk.drawing.arrays import Array, as_complex
-from sketchdesk.drawing.ink import move, scaling, transformed
+from sketchdesk.drawing.colouring.picking import mark_at
+from sketchdesk.drawing.document import Layer
+from sketchdesk.drawing.ink import Ink, Mark, move, overlapping, scaling, transformed
 from sketchdesk.editor import marks
 from sketchdesk.editor.session import Selection
 from sketchdesk.ui.canvas.base_tool import GRAB, BaseTool, columns, draw_handle, qt_point
 from sketchdesk.ui.canvas.canvas import Canvas
 from sketchdesk.ui.canvas.frames import with_highlight
 from sketchdesk.ui.canvas.pointer import Touch
+from sketchdesk.ui.features.select.layer_preview import LayerPreview
 from sketchdesk.ui.widgets.images import qt_polygon
 from sketchdesk.ui.widgets.theme import ACCENT
 
@@ -28,16 +32,27 @@ LEAST_BOX = 3 * GRAB  # screen pixels across, so that a dot's corners can be tol
 SNAP = math.radians(15)
 
 
+def _without(layers: Sequence[Layer], ink: Ink) -> list[Layer]:
+    held = set(ink)
+    return [
+        layer
+        if held.isdisjoint(layer.marks)
+        else replace(layer, marks=tuple(mark for mark in layer.marks if mark not in held))
+        for layer in layers
+    ]
+
+
 class SelectTool(BaseTool):
     def __init__(self, canvas: Canvas, is_lasso: bool) -> None:
         super().__init__(canvas)
-        self._is_lasso = is_lasso
+        self._is_lasso, self._layers = is_lasso, LayerPreview(canvas)
         self.abandon()
 
     def abandon(self) -> None:
         self._trail: list[complex] = []
         self._held: str | int | None = None  # "move", "rotate", or a corner
         self._matrix = scaling(1, 1)
+        self._layers.stop()
 
     def cursor(self, touch: Touch | None = None) -> QCursor:
         shapes_by_handle = {
@@ -55,6 +70,7 @@ class SelectTool(BaseTool):
         self._held, self._selection = self._handle_under(touch), self.session.selection
 
     def drag(self, touch: Touch) -> None:
+        had_moved = self._has_moved
         self._has_moved |= abs(touch.screen - self._start.screen) > CLICK
         if self._held is None:
             start, end = self._start.screen, touch.screen
@@ -67,27 +83,27 @@ class SelectTool(BaseTool):
             self.canvas.update()
         elif self.session.selection is not self._selection:  # a shortcut has taken away what was held
             self._matrix = scaling(1, 1)
+            self._layers.stop()
             self.canvas.preview(None)
-        elif self._has_moved and (layer := self.session.layer):
+        elif self._has_moved and self._selection.layers:
+            self._matrix = self._change(touch)
+            self.canvas.update() if had_moved else self._layers.start(self._selection.layers)
+        elif self._has_moved:
             self._matrix = matrix = self._change(touch)
-            document, selected = self.session.document, self.session.selection.marks
-            held = set(selected)
-            rest = replace(layer, marks=tuple(mark for mark in layer.marks if mark not in held))
-            self.canvas.preview(lambda: with_highlight(document.with_layer(rest).layers, transformed(selected, matrix)))
+            layers, selected = self.session.document.layers, self._selection.marks
+            self.canvas.preview(lambda: with_highlight(_without(layers, selected), transformed(selected, matrix)))
 
     def lift(self, touch: Touch) -> None:
         self.drag(touch)
+        session = self.session
         if not self._has_moved:
-            index = self.mark_under(touch)
-            self._choose([] if index is None else [index], None, touch)
+            self._click(touch)
         elif self._held is None:
-            layer, edge = self.session.stroke_layer, columns(self._trail)
-            area = shapes.polygon(edge)
-            found = shapes.mostly_inside(layer.marks, area, layer.bounds) if layer and not area.is_empty else []
-            self._choose(found, None if area.is_empty else edge, touch)
-        elif self.session.selection is self._selection:
+            area = shapes.polygon(edge := columns(self._trail))
+            self._choose(marks.inside(session, area), None if area.is_empty else edge, touch)
+        elif session.selection is self._selection:
             label = "Scale" if isinstance(self._held, int) else self._held.capitalize()
-            marks.transform(self.session, self._matrix, label)
+            marks.transform(session, self._matrix, label)
         self.abandon()
 
     def paint(self, painter: QPainter) -> None:
@@ -99,7 +115,8 @@ class SelectTool(BaseTool):
             return
         if selection.area is not None and self._held is None:
             painter.drawPolygon(qt_polygon(move(selection.area, view)))
-        if selection.marks:
+        self._layers.paint(painter, self._matrix)
+        if selection.has_handles:
             corners, knob = self._handles()
             painter.setPen(QPen(QColor(ACCENT), 1))
             painter.drawPolygon(qt_polygon(columns(corners)))
@@ -107,15 +124,25 @@ class SelectTool(BaseTool):
             for handle in (*corners, knob):
                 draw_handle(painter, handle)
 
-    def _choose(self, indices: list[int], area: Array | None, touch: Touch) -> None:
+    def _click(self, touch: Touch) -> None:
+        """On a mark, or on a picture, which is selected whole."""
+        layers, reach = self.session.layers[::-1], GRAB / self.canvas.view.zoom
+        found = [mark for layer in layers if layer.visible and (mark := mark_at(layer, touch.page, reach))]
+        boxes = np.array([layer.picture.box for layer in layers if layer.picture and layer.visible]).reshape(-1, 4)
+        if not found and overlapping(boxes, (touch.page.real, touch.page.imag) * 2) and self.session.selection.is_empty:
+            marks.select_layers(self.session)
+        else:
+            self._choose(found[:1], None, touch)
+
+    def _choose(self, found: list[Mark], area: Array | None, touch: Touch) -> None:
         """Shift adds to the selection, or takes one clicked stroke out of it."""
-        ink = self.session.layer.marks if self.session.layer else ()
-        chosen, before = {ink[index] for index in indices}, set(self.session.selection.marks if touch.shift else ())
-        chosen = chosen | before if self._has_moved else chosen ^ before
-        self.session.select(Selection(tuple(mark for mark in ink if mark in chosen), None if before else area))
+        before = set(self.session.selection.marks if touch.shift else ())
+        chosen = before.union(found) if self._has_moved else before.symmetric_difference(found)
+        ink = tuple(mark for layer in self.session.stroke_layers for mark in layer.marks if mark in chosen)
+        self.session.select(Selection(ink, None if before else area))
 
     def _corners(self) -> Array:
-        box = np.reshape(self.session.selection.box, (2, 2))
+        box = np.reshape(self.session.selected_box, (2, 2))
         padding = (LEAST_BOX / self.canvas.view.zoom - (box[1] - box[0])).clip(0) / 2
         (left, top), (right, bottom) = box[0] - padding, box[1] + padding
         return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
@@ -127,7 +154,7 @@ class SelectTool(BaseTool):
         return corners, (corners[0] + corners[1]) / 2 + LEVER * upward / (abs(upward) or 1)
 
     def _handle_under(self, touch: Touch) -> str | int | None:
-        if not self.session.selection.marks:
+        if not self.session.selection.has_handles:
             return None
         corners, knob = self._handles()
         if abs(touch.screen - knob) < GRAB:

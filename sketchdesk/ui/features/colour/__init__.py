@@ -1,0 +1,1 @@
+"""Flats, the bucket, the lasso fill, the eyedropper and the palette."""

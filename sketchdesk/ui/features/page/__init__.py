@@ -1,0 +1,1 @@
+"""The Page menu: its size, cropping, rotating and flipping."""
