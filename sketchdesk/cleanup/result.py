@@ -13,10 +13,12 @@ from sketchdesk.cleanup.page.corners import find_corners
 from sketchdesk.cleanup.page.straightening import straightened
 from sketchdesk.cleanup.passes.pen_rough import PenRough
 from sketchdesk.cleanup.rough import Rough
+from sketchdesk.drawing.colouring.layers import FLATS, lines_of, with_colour_layer
 from sketchdesk.drawing.document import CleaningRecord, Document, Layer
 from sketchdesk.drawing.ink import Ink
 from sketchdesk.errors import CancelToken, SketchDeskError, if_out_of_memory
 from sketchdesk.formats.export import ExportOptions, export
+from sketchdesk.formats.paper import paper_size
 from sketchdesk.formats.raster import flattened
 from sketchdesk.formats.scan import Scan
 from sketchdesk.models.registry import find_model
@@ -24,7 +26,7 @@ from sketchdesk.models.registry import find_model
 
 @dataclass(frozen=True)
 class LineArt:
-    document: Document  # the rough, with the ink above it
+    document: Document  # the rough, any flats, and the ink on top
     source: Path | None = None  # absolute, so that it is still known after a change of directory
     left_out: tuple[str, ...] = ()  # what the option `keep` would bring back
     is_straightened: bool = False
@@ -42,6 +44,11 @@ class LineArt:
         return self.document.layers[-1].marks
 
     @property
+    def flats(self) -> Ink:
+        """Filled shapes, bottom first. There are none unless they were asked for."""
+        return tuple(mark for layer in self.document.layers if layer.kind == "colour" for mark in layer.marks)
+
+    @property
     def is_blank(self) -> bool:
         return not self.strokes
 
@@ -56,14 +63,12 @@ class LineArt:
         centre_lines: bool = False,
         scale: float | None = None,
         dpi: float | None = None,
+        page_size: str | tuple[float, float] | None = None,
     ) -> Path:
-        """The name's ending chooses the format."""
-        export(
-            self.document,
-            Path(path),
-            ExportOptions(transparent, centre_lines, scale, dpi),
-            [self.source] if self.source else [],
-        )
+        """The name's ending chooses the format. `page_size` is like "B5" or "182x257mm", or a pair of millimetres."""
+        paper = None if page_size is None else paper_size(page_size)
+        options = ExportOptions(transparent, centre_lines, scale, dpi, paper)
+        export(self.document, Path(path), options, [self.source] if self.source else [])
         return Path(path)
 
 
@@ -75,6 +80,7 @@ class CleanPipeline:
     line_width_mm: float | None = None
     straighten: bool = False
     device: str = "auto"
+    flats: bool = False
 
     def check(self) -> None:
         """Fails now for what would fail on every page."""
@@ -99,5 +105,13 @@ class CleanPipeline:
             document = with_ink(
                 document, *(cleaned_layer(each, rough, cancel) for each in (ink, underdrawing_for(ink)))
             )
+            document = _with_flats(document) if self.flats else document
         left_out = rough.findings(options, cancel).left_out(options.keep) if isinstance(rough, Rough) else ()
         return LineArt(document, scan.path and scan.path.resolve(), left_out, corners is not None)
+
+
+def _with_flats(document: Document) -> Document:
+    from sketchdesk.drawing.colouring.areas import find_areas  # cleaning alone does not wait for these
+    from sketchdesk.drawing.colouring.flats import flats_of
+
+    return with_colour_layer(document, Layer(FLATS, flats_of(find_areas(lines_of(document), document.size)), "colour"))

@@ -1,5 +1,6 @@
 """Strokes, the one type in which the pen, the cleaner and the file formats meet."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -63,6 +64,10 @@ Mark = Stroke | Solid
 Ink = tuple[Mark, ...]  # bottom first
 
 
+def is_colour(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("#[0-9a-f]{6}", value))
+
+
 def move(points: Array, matrix: Array) -> Array:
     moved: Array = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]
     return moved
@@ -75,6 +80,12 @@ def scaling(x: float, y: float, shift: tuple[float, float] = (0, 0)) -> Array:
 def box_around(points: Array, margin: float = 0) -> Box:
     (left, top), (right, bottom) = points[:, :2].min(0).tolist(), points[:, :2].max(0).tolist()
     return left - margin, top - margin, right + margin, bottom + margin
+
+
+def corners_of(box: Box) -> Array:
+    """Clockwise on the screen, from the top left."""
+    left, top, right, bottom = box
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
 
 
 def bounds_of(ink: Ink) -> Array:
