@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sketchdesk.cleanup.page.scale import resized
 from sketchdesk.drawing.document import Document, Layer, Picture, new_id
+from sketchdesk.editor import marks
 from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.jobs import Callback, CancelPolicy
 from sketchdesk.editor.notices import Notice
@@ -162,4 +163,4 @@ class Opening:
     def _add_picture(self, read: Callable[[], Scan], name: str) -> None:
         layer_id = new_id()
         edit = AddPicture(label="Import", activates=layer_id, name=name, read=read)
-        self._session.submit(edit, lambda: self._cleaning.clean_layer(layer_id))
+        self._session.submit(edit, partial(marks.select_layers, self._session))

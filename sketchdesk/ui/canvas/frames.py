@@ -159,4 +159,7 @@ def with_swaps(document: Document, layer: Layer, swaps: Mapping[Mark, Mark]) -> 
 
 
 def with_highlight(layers: Sequence[Layer], marks: Ink) -> Sequence[Layer]:
-    return (*layers, Layer("", tuple(replace(mark, colour=ACCENT) for mark in marks), id="selection"))
+    """Filled shapes are only tinted, or a selected flat would hide the lines on it."""
+    lit = [replace(mark, colour=ACCENT) for mark in marks]
+    strokes, solids = (tuple(mark for mark in lit if isinstance(mark, Stroke) == wanted) for wanted in (True, False))
+    return (*layers, Layer("", solids, opacity=0.6, id="selected shapes"), Layer("", strokes, id="selection"))
