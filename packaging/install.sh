@@ -9,7 +9,7 @@ ln -sf "$here/sketchdesk" "$HOME/.local/bin/sketchdesk"
 cp "$here/sketchdesk.svg" "$data/icons/hicolor/scalable/apps/"
 {
     grep -v '^Exec=' "$here/sketchdesk.desktop"
-    printf 'Exec="%s" %%f\n' "$HOME/.local/bin/sketchdesk"
+    printf 'Exec="%s" %%F\n' "$HOME/.local/bin/sketchdesk"
 } > "$data/applications/sketchdesk.desktop"
 if command -v update-desktop-database >/dev/null; then
     update-desktop-database "$data/applications"

@@ -29,6 +29,7 @@ analysis = Analysis(
     datas=[
         *((str(RESOURCES / name), f"sketchdesk_resources/{name}") for name in ("models", "samples", "icons")),
         *copy_metadata("sketchdesk", recursive=True),  # the version, and every library's licence
+        (str(ROOT / "docs" / "*.md"), "docs"),  # the manual
         *collect_data_files("qtawesome"),
     ],
     excludes=[
@@ -58,7 +59,6 @@ folder = COLLECT(
             name=name,
             console=console and sys.platform != "darwin",
             icon=str(icon),
-            argv_emulation=sys.platform == "darwin",
         )
         for name, console in programs.items()
     ),
@@ -68,13 +68,26 @@ folder = COLLECT(
 )
 
 if sys.platform == "darwin":
-    opens = ["public.image", "com.adobe.pdf", "org.krita.openraster"]
+    # macOS knows no type for .ora. The bundle imports the one that Krita uses, so that either can open such a file.
+    openraster = {
+        "UTTypeIdentifier": "org.krita.openraster",
+        "UTTypeDescription": "OpenRaster drawing",
+        "UTTypeConformsTo": ["public.image", "public.data"],
+        "UTTypeTagSpecification": {"public.filename-extension": ["ora"], "public.mime-type": ["image/openraster"]},
+    }
+    opens = [
+        {"CFBundleTypeName": name, "CFBundleTypeRole": role, "LSHandlerRank": rank, "LSItemContentTypes": types}
+        for name, role, rank, types in (
+            ("OpenRaster drawing", "Editor", "Default", [openraster["UTTypeIdentifier"]]),
+            ("Scan", "Viewer", "Alternate", ["public.image", "com.adobe.pdf", "public.folder"]),
+        )
+    ]
     BUNDLE(
         folder,
         name="SketchDesk.app",
         icon=str(icon),
         version=version("sketchdesk"),
-        info_plist={"CFBundleDocumentTypes": [{"CFBundleTypeRole": "Editor", "LSItemContentTypes": opens}]},
+        info_plist={"CFBundleDocumentTypes": opens, "UTImportedTypeDeclarations": [openraster]},
     )
 elif sys.platform == "linux":
     for file in (HERE / "sketchdesk.desktop", HERE / "install.sh", RESOURCES / "icons/sketchdesk.svg"):

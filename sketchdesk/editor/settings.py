@@ -3,8 +3,11 @@
 import contextlib
 import json
 import re
+import sys
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
+
+import platformdirs
 
 from sketchdesk.drawing.pen import PenStyle
 from sketchdesk.errors import SketchDeskError
@@ -20,6 +23,8 @@ class Settings:
     device: str = "auto"
     geometry: str = ""  # this and the next are Qt's own bytes, in hexadecimal
     layout: str = ""
+    scrolling: str = "auto"
+    shortcuts: list[str] = field(default_factory=list)  # those that were changed, as "command=keys"
     recent: list[str] = field(default_factory=list)
     pen_size: float = 4.0
     pen_colour: str = "#000000"
@@ -78,11 +83,20 @@ class Settings:
     @property
     def folder(self) -> Path:
         """Where file dialogs start."""
-        return Path(self.recent[0]).parent if self.recent else Path.cwd()
+        return Path(self.recent[0]).parent if self.recent else _first_folder()
 
     @property
     def pen(self) -> PenStyle:
         return PenStyle(self.pen_size, self.pen_colour, self.pen_smoothing, self.pen_taper, self.pen_firmness)
+
+
+def _first_folder() -> Path:
+    """Finder starts a program in "/", and Explorer in the system's folder. Only a terminal's choice is meant."""
+    if sys.stdin and sys.stdin.isatty():
+        return Path.cwd()
+    return next(
+        filter(Path.is_dir, (platformdirs.user_pictures_path(), platformdirs.user_documents_path())), Path.home()
+    )
 
 
 def _is_json_object(text: str) -> bool:

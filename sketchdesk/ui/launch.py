@@ -9,7 +9,7 @@ from sketchdesk.errors import SketchDeskError
 from sketchdesk.ui.system_libraries import check_system_libraries
 
 
-def launch(file: Path | None) -> int:
+def launch(*files: Path | None) -> int:
     check_system_libraries()
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise SketchDeskError(
@@ -18,14 +18,17 @@ def launch(file: Path | None) -> int:
     from PySide6.QtWidgets import QApplication
 
     from sketchdesk.ui.features import FEATURES
+    from sketchdesk.ui.shell.bridge import FileRequests
     from sketchdesk.ui.shell.window import Window
 
     application = QApplication(sys.argv[:1])
     prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(FEATURES)
+    if sys.platform == "darwin":  # the filter sees every event of the application, so no other system pays for it
+        application.installEventFilter(FileRequests(window, window.open_files))
     window.show()
-    window.greet(file)
+    window.greet(*files)
     return application.exec()
 
 

@@ -38,6 +38,10 @@ class Action:
     checked: Test | None = None
     bar: Literal["", "top", "tools"] = ""
 
+    @property
+    def plain_text(self) -> str:
+        return self.text.replace("&", "").removesuffix("…")
+
 
 @dataclass(frozen=True)
 class ToolEntry:
@@ -57,6 +61,7 @@ class Workbench:
         self.tools: dict[str, ToolEntry] = {}
         self.tabs: dict[str, QWidget] = {}
         self.docks: dict[str, QWidget] = {}
+        self.footers: list[QWidget] = []  # under the canvas
         self.start_page: QWidget | None = None  # in the canvas's place, until there is a page
 
         self.started = Event[[]]()  # the window is on the screen
@@ -94,18 +99,42 @@ class Workbench:
             if entry.checked:
                 self.actions[name].setChecked(bool(entry.checked()))
 
+    def set_keys(self, name: str, keys: list[QKeySequence]) -> None:
+        settings = self.session.settings
+        others = (each for each in settings.shortcuts if each.partition("=")[0] != name)
+        settings.shortcuts = [*others, f"{name}={QKeySequence.listToString(keys)}"]
+        self.bind_keys()
+
+    def bind_keys(self) -> None:
+        """The user's choices come before the defaults, and later ones before earlier. No key has two commands."""
+        chosen = dict(each.partition("=")[::2] for each in self.session.settings.shortcuts)
+        taken: list[QKeySequence] = []
+        for name in dict.fromkeys([*reversed(chosen), *self.entries]):
+            if entry := self.entries.get(name):
+                keys = [each for each in _sequences(chosen.get(name, entry.keys)) if each not in taken]
+                _bind(self.actions[name], entry, keys)
+                taken += keys
+
     def _qt_action(self, entry: Action) -> QAction:
         def run() -> None:
             entry.run()
             self.refresh_actions()
 
         action = QAction(entry.text, self.window, checkable=entry.checked is not None)
-        action.setShortcuts(QKeySequence.listFromString(entry.keys) if entry.keys else [])
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip((entry.tip or action.iconText().removesuffix("…")) + (f" ({keys})" if keys else ""))
+        _bind(action, entry, _sequences(entry.keys))
         action.triggered.connect(run)
         self.window.addAction(action)
         return action
+
+
+def _sequences(keys: str) -> list[QKeySequence]:
+    return [each for each in QKeySequence.listFromString(keys) if each.toString()]
+
+
+def _bind(action: QAction, entry: Action, keys: list[QKeySequence]) -> None:
+    action.setShortcuts(keys)
+    shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    action.setToolTip((entry.tip or entry.plain_text) + (f" ({shown})" if shown else ""))
 
 
 Feature = Callable[[Workbench], object]  # a class, which adds its parts to the workbench as it is made

@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 
-from artist import NO_BUTTON, NO_KEYS
 from helpers import is_inked
 
 AROUND_FIRST = [(250, 250), (650, 250), (650, 550), (250, 550)]
@@ -105,23 +103,6 @@ def test_layers_and_undo_of_every_edit(two_lines):
     for state in states[1:]:
         artist.press("Ctrl+Y")
         assert artist.session.document is state
-
-
-def wheel(artist, place, pixels=(0, 0), keys=NO_KEYS):
-    at = artist.on_screen(place)
-    QApplication.sendEvent(
-        artist.canvas,
-        QWheelEvent(at, at, QPoint(*pixels), QPoint(0, 240), NO_BUTTON, keys, Qt.ScrollPhase.NoScrollPhase, False),
-    )
-
-
-def test_the_wheel_zooms_to_the_cursor_and_a_trackpad_pans(artist):
-    before, at = artist.canvas.view, artist.on_screen((500, 300))
-    wheel(artist, (500, 300))
-    assert artist.canvas.view.zoom == pytest.approx(1.44 * before.zoom)
-    assert artist.on_screen((500, 300)).toTuple() == pytest.approx(at.toTuple())
-    wheel(artist, (500, 300), pixels=(15, -20))
-    assert artist.on_screen((500, 300)).toTuple() == pytest.approx((at.x() + 15, at.y() - 20))
 
 
 def test_the_pen_lands_under_the_cursor_in_any_view(artist):

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QCursor, QGuiApplication, QPainter, QPen, QPixmap
 
 from sketchdesk.drawing import shapes
 from sketchdesk.drawing.arrays import Array, as_columns
@@ -57,7 +57,7 @@ class BaseTool:
 
     def ring_cursor(self, diameter: float) -> QCursor:
         """`diameter` is in screen pixels."""
-        return _ring(min(round(diameter), 120), self.canvas.devicePixelRatioF())
+        return _ring(min(round(diameter), 120), self.canvas.devicePixelRatioF(), QGuiApplication.platformName())
 
 
 def columns(points: list[complex]) -> Array:
@@ -76,7 +76,7 @@ def draw_handle(painter: QPainter, at: complex, radius: float = 4.5) -> None:
 
 
 @lru_cache(8)
-def _ring(diameter: int, ratio: float) -> QCursor:
+def _ring(diameter: int, ratio: float, platform: str) -> QCursor:
     """The system draws a cursor, so it keeps up with the hand whatever the window is doing."""
     side = max(diameter, 12) // 2 * 2 + 6
     pixmap = QPixmap(round(side * ratio), round(side * ratio))
@@ -90,4 +90,6 @@ def _ring(diameter: int, ratio: float) -> QCursor:
             painter.drawEllipse(QPointF(), max(diameter / 2, 1), max(diameter / 2, 1))
             for arm in (1, 1j, -1, -1j) if diameter < 7 else ():
                 painter.drawLine(qt_point(5 * arm), qt_point(8 * arm))
-    return QCursor(pixmap, side // 2, side // 2)
+    # On X11, Qt passes the hot spot on as the screen's own pixels. Elsewhere it scales it with the picture.
+    middle = round(side / 2 * (ratio if platform == "xcb" else 1))
+    return QCursor(pixmap, middle, middle)

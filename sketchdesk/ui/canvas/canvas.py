@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QColor,
     QCursor,
     QFocusEvent,
+    QInputDevice,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -20,6 +21,7 @@ from PySide6.QtGui import (
     QPalette,
     QResizeEvent,
     QTabletEvent,
+    QTouchEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QWidget
@@ -28,10 +30,12 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.ink import Box, Ink, scaling
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.session import Session
+from sketchdesk.ui.canvas.fingers import Fingers
 from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, Sketch, with_highlight
 from sketchdesk.ui.canvas.pointer import Pointer, Touch
 from sketchdesk.ui.canvas.tool import Tool
 from sketchdesk.ui.canvas.view import View
+from sketchdesk.ui.canvas.wheel import Wheel
 from sketchdesk.ui.widgets.images import qt_outline, qt_transform
 
 BACKDROP = 1200  # pixels along the whole page, shown where a moved view has no frame yet
@@ -50,7 +54,7 @@ class Canvas(QWidget):
         self.frames, self._backdrop = Frames(session.job_queue()), Frames(session.job_queue())
         self.standby: list[Tool] = []  # tools that may claim a touch whichever is current
         self.overlays: list[Callable[[QPainter], None]] = []  # painted in page coordinates
-        self._pointer = Pointer()
+        self._pointer, self._fingers, self._wheel = Pointer(), Fingers(), Wheel()
         self._dragging: Tool | None = None
         self._preview: Scene | None = None
         self._sketch: Sketch | None = None
@@ -65,6 +69,7 @@ class Canvas(QWidget):
         self.setTabletTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.frames.arrived.connect(self._frame_arrived)
         self._backdrop_timer.timeout.connect(self._render_backdrop)
@@ -169,6 +174,11 @@ class Canvas(QWidget):
             for touch in self._pointer.read(event):
                 self._handle(touch)
             return True
+        if isinstance(event, QTouchEvent) and event.deviceType() == QInputDevice.DeviceType.TouchScreen:
+            event.accept()  # as above
+            if view := self._fingers.read(event, self.view, self._pointer.pen_is_near or bool(self._dragging)):
+                self.set_view(view)
+            return True
         if isinstance(event, QNativeGestureEvent):
             by = {
                 Qt.NativeGestureType.ZoomNativeGesture: 1 + event.value(),
@@ -181,16 +191,7 @@ class Canvas(QWidget):
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms, and two fingers on a trackpad pan."""
-        notches, held = (event.angleDelta().y() or event.angleDelta().x()) / 120, event.modifiers()
-        if held & Qt.KeyboardModifier.AltModifier:
-            self.set_view(self.view.scaled_rotated(degrees(15 * notches), _point(event.position())))
-        elif held & Qt.KeyboardModifier.ControlModifier or (
-            event.pixelDelta().isNull() and not held and not event.angleDelta().x()
-        ):
-            self.set_view(self.view.scaled_rotated(1.2**notches, _point(event.position())))
-        else:
-            self.set_view(self.view.panned(_point(QPointF(event.pixelDelta())) or 60 * notches))
+        self.set_view(self._wheel.read(event, self.view, self.session.settings.scrolling))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         arrows: dict[int, complex] = {Key.Key_Left: 1, Key.Key_Right: -1, Key.Key_Up: 1j, Key.Key_Down: -1j}

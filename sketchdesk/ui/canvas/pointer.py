@@ -1,4 +1,4 @@
-"""Turns tablet and mouse events into one clean stream of presses, moves and lifts."""
+"""Turns tablet and mouse events into one clean stream of presses, moves and lifts. A finger gives none."""
 
 import time
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from PySide6.QtGui import QInputDevice, QMouseEvent, QPointingDevice, QTabletEve
 
 ECHO_SECONDS = 0.15  # some drivers repeat the pen as a mouse, this much later...
 ECHO_PIXELS = 4  # ...and this near
+NEAR_SECONDS = 0.3
 
 PRESSES = (QEvent.Type.TabletPress, QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 LIFTS = (QEvent.Type.TabletRelease, QEvent.Type.MouseButtonRelease)
@@ -48,7 +49,7 @@ class Pointer:
         screen = complex(event.position().x(), event.position().y())
         if is_pen:
             self._pen_seen = time.monotonic(), screen
-        elif self._is_echo(event, screen):
+        elif event.deviceType() == QInputDevice.DeviceType.TouchScreen or self._is_echo(event, screen):
             return []
         touch = Touch(
             "hover",
@@ -78,6 +79,11 @@ class Pointer:
             return self.release()
         self._down = replace(touch, phase="drag", button=down.button)
         return [self._down]
+
+    @property
+    def pen_is_near(self) -> bool:
+        """Whether it is down, or was hovering just now. A touch is then the hand that holds it."""
+        return bool(self._down and self._pen_is_down) or time.monotonic() - self._pen_seen[0] < NEAR_SECONDS
 
     def release(self) -> list[Touch]:
         """Ends a drag whose lift will never come, such as when the window loses the focus."""

@@ -1,9 +1,11 @@
-"""What the editor needs from Qt: a way back to the GUI thread, and dialogs for its questions."""
+"""Between Qt and the editor: a way back to the GUI thread, files from the system, and dialogs for its questions."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from sketchdesk.editor.jobs import Callback
@@ -24,6 +26,28 @@ class Mailbox(QObject):
 
     def _call(self, call: Callback) -> None:
         call()
+
+
+class FileRequests(QObject):
+    """macOS hands over files from Finder and the Dock as events, one for each, and never as arguments."""
+
+    def __init__(self, parent: QObject, open_files: Callable[[list[Path]], object]) -> None:
+        super().__init__(parent)
+        self._open_files, self._paths = open_files, list[Path]()
+        self._gathering = QTimer(self, singleShot=True, interval=100)
+        self._gathering.timeout.connect(self._hand_over)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent) or not event.file():
+            return False
+        if event.file() not in sys.orig_argv:  # Cocoa repeats the command line's files, and the script's own name
+            self._paths.append(Path(event.file()))
+            self._gathering.start()
+        return True
+
+    def _hand_over(self) -> None:
+        paths, self._paths = self._paths, []
+        self._open_files(paths)
 
 
 class DialogPrompts:

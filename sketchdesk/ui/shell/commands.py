@@ -1,11 +1,13 @@
 """The actions that belong to the window itself, and to no feature."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
+from sketchdesk.ui.shell.manual import Manual
+from sketchdesk.ui.shell.shortcuts import ShortcutsDialog
 from sketchdesk.ui.widgets.theme import THEMES
 from sketchdesk.ui.workbench import Action, Workbench, always
 
@@ -47,6 +49,15 @@ def add_last(bench: Workbench, set_theme: Callable[[str], object], panels: QMenu
 
         return Action(f"theme_{name}", THEMES[name], partial(set_theme, name), enabled=always, checked=is_chosen)
 
+    @cache
+    def manual() -> Manual:
+        return Manual(bench.window)
+
+    def change_shortcuts() -> None:
+        (dialog := ShortcutsDialog(bench)).exec()
+        dialog.deleteLater()
+        bench.session.settings.save()
+
     def about() -> None:
         text = "Crisp, editable line art from rough sketches.\nFile > Models shows each model's credits."
         QMessageBox.about(bench.window, "About SketchDesk", f"SketchDesk {version('sketchdesk')}\n\n{text}")
@@ -59,4 +70,15 @@ def add_last(bench: Workbench, set_theme: Callable[[str], object], panels: QMenu
     )
     bench.add_section("View", *map(theme, THEMES))
     bench.add_section("View", panels)
+    bench.add_section(
+        "Help",
+        Action("manual", "&Manual", lambda: _raise(manual()), "F1", enabled=always),
+        Action("shortcuts", "&Keyboard Shortcuts…", change_shortcuts, "Ctrl+/", enabled=always),
+    )
     bench.add_section("Help", Action("about", "&About SketchDesk", about, enabled=always))
+
+
+def _raise(window: QWidget) -> None:
+    window.show()
+    window.raise_()
+    window.activateWindow()

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QStackedWidget,
+    QStyle,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -29,7 +30,7 @@ from sketchdesk.ui.widgets.controls import leave_keys_to_canvas
 from sketchdesk.ui.widgets.theme import STYLE, apply_theme
 from sketchdesk.ui.workbench import Feature, Workbench
 
-PANEL_WIDTH = 320
+PANEL_WIDTH, WIDEST_PANEL = 320, 480
 
 
 class Window(QMainWindow):
@@ -47,6 +48,7 @@ class Window(QMainWindow):
         commands.add_first(bench)
         self.features = [feature(bench) for feature in features]
         commands.add_last(bench, self.set_theme, panels)
+        bench.bind_keys()
         self.banner, self.status = Banner(session), Status(self.editor, self.canvas)
         self.tool_options, self.tabs = QStackedWidget(), QTabWidget(documentMode=True)
         self._middle = QStackedWidget()
@@ -58,11 +60,16 @@ class Window(QMainWindow):
         self.banner.refresh()
         self._start_drawing()
 
-    def greet(self, file: Path | None) -> None:
+    def greet(self, *files: Path | None) -> None:
         """What happens once the window is on the screen."""
-        if file:
-            self.editor.opening.open(file)
+        self.open_files([file for file in files if file])
         self.bench.started.emit()
+
+    def open_files(self, paths: list[Path]) -> None:
+        if len(paths) > 1 or any(path.is_dir() for path in paths):
+            self.bench.pages_offered.emit(paths)
+        elif paths:
+            self.editor.opening.open(paths[0])
 
     def set_theme(self, name: str) -> None:
         self.session.settings.theme = name
@@ -106,6 +113,8 @@ class Window(QMainWindow):
         column.setSpacing(0)
         column.addWidget(self.banner)
         column.addWidget(self._middle, 1)
+        for footer in bench.footers:
+            column.addWidget(footer)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
 
@@ -120,18 +129,22 @@ class Window(QMainWindow):
             scroller.setFrameShape(QFrame.Shape.NoFrame)
             scroller.setWidget(panel)
             self.tabs.addTab(scroller, title)
-        self.tabs.setMinimumWidth(PANEL_WIDTH)
+        scroll_bar = self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent)
+        width = max(PANEL_WIDTH, *(panel.minimumSizeHint().width() + scroll_bar for panel in bench.tabs.values()))
+        self.tabs.setMinimumWidth(min(width, WIDEST_PANEL))
         docks = [self._dock(title, widget) for title, widget in {"Studio": self.tabs, **bench.docks}.items()]
         panels.addActions(
             [each.toggleViewAction() for each in docks] + [bar.toggleViewAction() for bar in bars.values()]
         )
-        for holder in (*docks, *bars.values(), self.status):
+        for holder in (*docks, *bars.values(), *bench.footers, self.status):
             leave_keys_to_canvas(holder)
 
         self.resize(1280, 700)
         if settings.layout:
             self.restoreGeometry(QByteArray.fromHex(settings.geometry.encode()))
-            self.restoreState(QByteArray.fromHex(settings.layout.encode()))
+            restore = partial(self.restoreState, QByteArray.fromHex(settings.layout.encode()))
+            restore()
+            QTimer.singleShot(0, self, restore)  # showing the window shares its width out afresh
         else:  # docks can be sized only once they are shown
             heights, widths = [450] + [160] * len(bench.docks), [PANEL_WIDTH] * len(docks)
             for sizes, way in ((heights, Qt.Orientation.Vertical), (widths, Qt.Orientation.Horizontal)):

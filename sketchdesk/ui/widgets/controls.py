@@ -92,7 +92,7 @@ class Choice(QComboBox):
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         super().__init__()
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMinimumContentsLength(8)
         self.offer(labels)
 

@@ -31,6 +31,10 @@ QPushButton[primary="true"] {
 QPushButton[primary="true"]:hover { background: #4a83f0; }
 QPushButton[primary="true"]:disabled { background: palette(mid); color: palette(placeholder-text); }
 QLabel[quiet="true"] { color: palette(placeholder-text); }
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {
+    width: 12px; height: 12px; background: palette(base); border: 1px solid palette(placeholder-text);
+}
+QCheckBox::indicator:unchecked:disabled { border-color: palette(mid); }
 #number { background: transparent; border: 1px solid transparent; border-radius: 3px; }
 #number:hover, #number:focus { background: palette(base); border-color: palette(mid); }
 QStatusBar::item { border: none; }

@@ -30,6 +30,7 @@ class Draw:
         self.repair_options = RepairOptions(settings)
         self._add_pens()
         self._add_repairs()
+        bench.session.changed.connect(lambda: self.pen_options.sliders["Size"].show_in(*bench.session.width_unit))
 
     def _add_pens(self) -> None:
         bench, canvas = self._bench, self._bench.canvas

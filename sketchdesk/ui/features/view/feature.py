@@ -2,7 +2,11 @@
 
 from functools import partial
 
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu
+
 from sketchdesk.ui.canvas.canvas import degrees
+from sketchdesk.ui.canvas.wheel import SCROLLING
 from sketchdesk.ui.features.view.hand import Hand
 from sketchdesk.ui.widgets.controls import hint
 from sketchdesk.ui.workbench import Action, ToolEntry, Workbench
@@ -36,3 +40,11 @@ class View:
                    "flip-horizontal", "Mirror the view", checked=lambda: canvas.view.mirrored, bar="top"),
         )
         # fmt: on
+        self.scrolling, settings = QMenu("S&crolling", bench.window), bench.session.settings
+        group = QActionGroup(self.scrolling)
+        for name, text in SCROLLING.items():
+            choice = self.scrolling.addAction(text, partial(setattr, settings, "scrolling", name))
+            choice.setCheckable(True)
+            choice.setChecked(name == settings.scrolling)
+            group.addAction(choice)
+        bench.add_section("View", self.scrolling)
