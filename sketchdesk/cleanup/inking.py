@@ -65,9 +65,8 @@ class Fitting:
 
     def marks(self, width: float, thinnest: float, is_uniform: bool, hand: Hand | None = None) -> Ink:
         """`width` is that of a usual line, and no line tapers below `thinnest`."""
-        weights = self.lines.points[:, 2] / self.usual_width
-        if hand:
-            weights = hand.weights(self.lines, self.loose, weights, width)
+        own = self.lines.points[:, 2]
+        weights = hand.widths(self.lines, self.loose, width) / width if hand else own / self.usual_width
         weights = np.append(weights, HATCHING_WEIGHT * self.hatching.points[:, 2])
         widths = np.full(len(weights), width) if is_uniform else np.maximum(width * weights, min(thinnest, width))
         points = np.concatenate([self.lines.points, self.hatching.points])[:, :2]

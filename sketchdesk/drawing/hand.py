@@ -7,14 +7,16 @@ from math import isfinite
 import numpy as np
 import shapely
 
-from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.arrays import Array, sample
 from sketchdesk.drawing.ink import Mark, Solid, Stroke
 from sketchdesk.drawing.outline import outlines
 from sketchdesk.drawing.polylines import Polylines
 
 TAPER = 7  # line widths over which a loose end narrows
-FINE_LINE = 3  # working pixels; a finer hand still fills the pupils that this one would
-MOST_STRETCH = 2.5  # by which a drawing's own changes of weight are enlarged; more would enlarge its noise
+IRIS = 50  # working pixels; no narrower black is outlined, or one eye of a pair might be
+SWEEP = 2  # line widths over which a change of weight is spread; less leaves a bold line lumpy
+FULLEST = 0.55  # the share of the room to the next line that a line may fill
+MOST_STRETCH = 2  # by which a drawing's own changes of weight are enlarged; more would enlarge its noise
 
 
 @dataclass(frozen=True)
@@ -32,27 +34,53 @@ class Hand:
         if not (all(0 <= share <= 1 for share in shares) and isfinite(self.nib_angle) and self.blacks >= 0):
             raise ValueError(self)
 
-    def weights(self, lines: Polylines, loose: Array, drawn: Array, width: float) -> Array:
-        """At each point, a line's width over `width`. `drawn` is the same, before this hand took it up."""
-        logs = np.log(drawn.clip(0.1))
-        stretch = min(self.swell / (float(logs.std()) + 1e-6), MOST_STRETCH) if len(logs) else 0
+    def widths(self, lines: Polylines, loose: Array, width: float) -> Array:
+        """At each point of lines whose own widths are their third column, for a usual line of `width`.
+
+        Points are about a pixel apart. `loose` says which ends touch nothing.
+        """
+        if not len(lines):
+            return np.zeros(0)
+        sweep, own = round(SWEEP * width) + 1, lines.points[:, 2].clip(0.1)
+
+        def swept(values: Array) -> Array:
+            return lines.mean_near(lines.mean_near(values, sweep), sweep)
+
+        logs = swept(np.log(own / np.median(own)))
+        logs *= min(self.swell / (float(logs.std()) + 1e-6), MOST_STRETCH)
+        widths = width * np.exp(logs.clip(-2 * self.swell, 2 * self.swell))
+        widths *= lines.mean_near(nib_weight(lines.tangents(sweep), self.nib, self.nib_angle), sweep // 2)
+        # A bold hand lightens where lines crowd, as far as the weight that they came with.
+        crowded = np.maximum(FULLEST * _room(lines, widths.max() / FULLEST), own)
+        widths *= swept(np.minimum(crowded / widths, 1))
+
         to_ends = np.column_stack([lines.arc, lines.lengths[lines.owner] - lines.arc])
         reach = np.minimum(TAPER * width, lines.lengths / 2 + 1e-6)[lines.owner]
         near_tip = 1 - (np.where(loose[lines.owner], to_ends, np.inf).min(1) / reach).clip(0, 1)
         is_long = (lines.lengths > 3 * width)[lines.owner]  # a dot has no ends
-        tapered = 1 - self.taper * is_long * near_tip**1.5
-        swollen = np.exp((stretch * logs).clip(-2.5 * self.swell, 2.5 * self.swell))
-        return np.asarray(swollen * tapered * nib_weight(lines.tangents(3), self.nib, self.nib_angle))
+        return np.asarray(widths * (1 - self.taper * is_long * near_tip**1.5))
 
     def blacks_of(self, solids: Sequence[Solid], width: float) -> Iterator[Mark]:
         """Each as it is, or as its outline if this hand fills none so wide."""
-        widest = self.blacks * max(width, FINE_LINE)
+        widest = max(self.blacks * width, IRIS)
         for solid in solids:
             left, top, right, bottom = solid.bounds
             if not self.blacks or min(right - left, bottom - top) < widest or _is_narrow(solid, widest):
                 yield solid
             else:
                 yield from (Stroke(np.column_stack([ring, np.full(len(ring), width)])) for ring in solid.rings)
+
+
+def _room(lines: Polylines, farthest: float) -> Array:
+    """The distance sideways to the next line, up to `farthest`."""
+    x, y = lines.points[:, :2].clip(0).astype(np.intp).T
+    marked = np.zeros((y.max() + 3, x.max() + 3), np.uint8)
+    marked[y, x] = marked[y + 1, x] = marked[y, x + 1] = 1
+    room, across = np.full(len(x), farthest), 1j * lines.tangents(3)
+    for distance in np.linspace(max(farthest, 3), 3, min(round(farthest), 40) + 1):
+        is_met = sum(sample(marked, lines.positions + side * distance * across) for side in (-1, 1))
+        room[np.asarray(is_met) > 0.5] = distance
+    return room
 
 
 def _is_narrow(solid: Solid, width: float) -> bool:
