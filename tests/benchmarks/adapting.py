@@ -1,9 +1,12 @@
-"""Two experiments in training on an artist's own folders.
+"""Experiments in training on an artist's own folders.
 
 python tests/benchmarks/adapting.py style DATA WORK       `quick`, for a style that the shipped model gets wrong
+python tests/benchmarks/adapting.py pairs DATA WORK       `quick`, on three quarters of train/pairs
+python tests/benchmarks/adapting.py weight DATA WORK      half a minute on ten inks, as they are and 4 pixels thicker
 python tests/benchmarks/adapting.py pictures DATA WORK    a translator, from two folders of line images
 """
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,12 +15,14 @@ import cv2
 import numpy as np
 from PIL import Image
 
+import sketchdesk
 from sketchdesk.drawing.arrays import as_columns
 from sketchdesk.drawing.document import Document, Layer
 from sketchdesk.drawing.ink import Stroke, scaling, transformed
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.formats.raster import flattened
+from sketchdesk.formats.scan import read_scan
 from sketchdesk_training.corpus import read_subject
 from sketchdesk_training.guided.pictures import of_lines
 from sketchdesk_training.loop.events import Watcher
@@ -57,6 +62,34 @@ def style(data, work):
         for kind, picture in (("inks", clean), ("roughs", zigzagged(centre_lines(strokes, 0.2), size, rng))):
             (folder := work / ("own" if index < PAIRS else "held-out") / kind).mkdir(parents=True, exist_ok=True)
             picture.save(folder / f"{index}.png")
+    adapt(data, work)
+
+
+def pairs(data, work):
+    for kind, folder in (("inks", "clean"), ("roughs", "rough")):
+        for index, path in enumerate(sorted((data / "train/pairs" / folder).iterdir())):
+            (target := work / ("own" if index % 4 else "held-out") / kind).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target / path.name)
+    adapt(data, work)
+
+
+def weight(data, work):
+    for name, added in (("fine", 0), ("bold", 4)):
+        (work / name).mkdir(parents=True, exist_ok=True)
+        for path in sorted((data / "train/inked/scriberia").iterdir())[:PAIRS]:
+            thickened = cv2.erode(
+                read_scan(path).grey(), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (added + 1,) * 2)
+            )
+            Image.fromarray(thickened).save(work / name / f"{path.stem}.png")
+        command("train", "cleanup", "--lines", work / name, "--minutes", 0.5, "-o", work / f"{name}-run")
+        marks = sketchdesk.clean(data / "eval/pairs/rough/0000.jpg", model=work / f"{name}-run").strokes
+        print(
+            name,
+            np.median(centre_lines([mark for mark in marks if isinstance(mark, Stroke)]).resampled(1).points[:, 2]),
+        )
+
+
+def adapt(data, work):
     command("train", "cleanup", "--lines", work / "own/inks", "--roughs", work / "own/roughs", "-o", work / "quick")
     for model in ("ink", work / "quick"):
         command("evaluate", "lines", work / "held-out/roughs", work / "held-out/inks", "--model", model)
@@ -83,4 +116,6 @@ def pictures(data, work):
 
 
 if __name__ == "__main__":
-    {"style": style, "pictures": pictures}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
+    {"style": style, "pairs": pairs, "weight": weight, "pictures": pictures}[sys.argv[1]](
+        Path(sys.argv[2]), Path(sys.argv[3])
+    )

@@ -1,8 +1,9 @@
-"""Trains each cleaning recipe for the same time, and scores it on real pairs.
+"""Trains each cleaning recipe for the same number of steps, and scores it on real pairs.
 
-python tests/benchmarks/recipes.py DATA WORK [MINUTES] [RECIPE...]
+python tests/benchmarks/recipes.py DATA WORK [STEPS] [RECIPE...]
 
-DATA holds train/line, train/rough, eval/roughs and eval/pairs. Runs that exist in WORK are only scored.
+DATA holds train/line, train/inked, train/rough and eval/pairs. Runs that exist in WORK are only scored. A recipe with
+MUNIT gives it as many steps again. `baselines.py` scores a blur and a threshold on the same pairs.
 """
 
 import json
@@ -23,7 +24,7 @@ from sketchdesk_training.cleanup.batches import Batches, Synthetic
 from sketchdesk_training.cleanup.material import Folders, gather, real_pages
 from sketchdesk_training.cleanup.pages import with_darkness
 from sketchdesk_training.cleanup.pipeline import train_cleanup
-from sketchdesk_training.cleanup.presets import Texture
+from sketchdesk_training.cleanup.presets import PRESETS, Texture
 from sketchdesk_training.evaluation.lines import evaluate_lines, summary
 from sketchdesk_training.loop.events import Watcher
 from sketchdesk_training.loop.job import Budget, Job
@@ -33,20 +34,12 @@ from sketchdesk_training.munit.networks import Munit
 from sketchdesk_training.munit.trainer import MunitTrainer
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
-RECIPES = {  # the preset, and the real roughs
-    "rules": ("full", None),
-    "munit-eval-roughs": ("munit", "eval/roughs"),
-    "spade": ("spade", None),
-    "direct-munit": (None, "eval/roughs"),
-    "paper-rules": ("paper-rules", None),
-    "munit-train-roughs": ("munit", "train/rough"),
-    "paper-munit": ("paper-munit", "eval/roughs"),
-}
+RECIPES = ("full", "munit", "spade", "paper-rules", "paper-munit", "direct-munit")
 
 
-def train_direct(lines, roughs, papers, job):
+def train_direct(lines, roughs, job):
     """The paper's baseline: MUNIT from real roughs straight to clean lines."""
-    material, recipe = gather(Folders.read(lines, roughs, papers, job.watcher), job), Texture()
+    material, recipe = gather(Folders.read(lines, roughs, [], job.watcher), job), Texture()
     pages = Synthetic(Synthesiser(material.library))
 
     def clean_page(seed):
@@ -54,7 +47,8 @@ def train_direct(lines, roughs, papers, job):
         return with_darkness(page, page[len(Channel) + Plane.INK] / 255)
 
     sources = real_pages(material.roughs, job), clean_page
-    streams = [Batches(source, recipe.batch.on_cpu, 0, job.processor).roughs for source in sources]
+    crops = recipe.batch.on_cpu if job.processor.type == "cpu" else recipe.batch.on_gpu
+    streams = [Batches(source, crops, 0, job.processor).roughs for source in sources]
     card = ModelCard("texture", {"name": "munit", "width": recipe.width, "layers": recipe.layers})
     run(MunitTrainer(streams, recipe, 0, job.processor), card, job, steady=True)
 
@@ -69,17 +63,16 @@ def direct(model):
     return InPlaceOfNetwork(redraw)
 
 
-def main(data, work, minutes=8, *names):
+def main(data, work, steps=1000, *names):
     data, work = Path(data), Path(work)
+    lines, roughs = [data / "train/line", data / "train/inked"], [data / "train/rough"]
     for name in names or RECIPES:
-        preset, roughs = RECIPES[name]
-        job = Job(work / name, Budget(minutes=float(minutes)), preset or "", device="cpu")
+        preset = PRESETS.get(name)
+        job = Job(work / name, Budget(int(steps) * (2 if preset and preset.texture else 1)), name)
         if not job.model.exists():
             if (work / "cache").exists():
                 shutil.copytree(work / "cache", job.cache, dirs_exist_ok=True)
-            (train_cleanup if preset else train_direct)(
-                [data / "train/line"], [data / roughs] if roughs else [], [], job
-            )
+            train_cleanup(lines, roughs, [], job, with_hand=False) if preset else train_direct(lines, roughs, job)
             shutil.copytree(job.cache, work / "cache", ignore=shutil.ignore_patterns("converted-*"), dirs_exist_ok=True)
         pipeline = CleanPipeline(CleanOptions(model=job.model)) if preset else direct(job.model)
         scores = evaluate_lines(data / "eval/pairs/rough", data / "eval/pairs/clean", pipeline, Watcher())
