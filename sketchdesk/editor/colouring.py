@@ -1,7 +1,7 @@
 """The bucket, the lasso fill, flats, and the gaps that would leak."""
 
 import threading
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +13,7 @@ from sketchdesk.drawing.colouring.closing import closing_stroke
 from sketchdesk.drawing.colouring.layers import FLATS, line_layers, lines_of, with_colour_layer
 from sketchdesk.drawing.colouring.picking import colour_at, mark_at
 from sketchdesk.drawing.document import Document, Layer, new_id
-from sketchdesk.drawing.hand_edits import NO_PATH, with_drawn
+from sketchdesk.drawing.hand_edits import with_drawn
 from sketchdesk.drawing.ink import BLACK, Mark, is_colour
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.tracing.smoothing import smooth
@@ -79,7 +79,7 @@ class Fill(AreaEdit):
     layer_id: str  # of a layer of colour, which is made if there is none
     colour: str
     path: Array
-    filled_path: Array = field(default_factory=lambda: NO_PATH)  # an earlier part of the same drag
+    spared: frozenset[str] = frozenset()  # the colours of areas that a path passes over
     is_loop: bool = False
 
     def inputs(self, document: Document) -> object:
@@ -89,9 +89,11 @@ class Fill(AreaEdit):
         from sketchdesk.drawing.colouring import bucket
 
         areas, layer = self.cache.find(document, self.gaps), self._layer(document)
-        cells = (bucket.cells_within if self.is_loop else bucket.cells_on)(areas, self.path)
-        if len(self.filled_path):
-            cells &= ~bucket.cells_on(areas, self.filled_path)
+
+        def is_spared(place: complex) -> bool:
+            return bool(self.spared and (fill := mark_at(layer, place)) and fill.colour in self.spared)
+
+        cells = bucket.cells_within(areas, self.path) if self.is_loop else bucket.cells_on(areas, self.path, is_spared)
         if not cells.any():
             return lambda now: now
         filled = bucket.filled(layer, areas, cells, self.colour)
@@ -181,7 +183,9 @@ class Colouring:
             self._queue.cancel()
             self._queue.submit(lambda _: self._cache.find(document, gaps), lambda _: self.areas_found.emit())
 
-    def fill(self, path: Array, gesture: object = None, filled_path: Array = NO_PATH, is_loop: bool = False) -> None:
+    def fill(
+        self, path: Array, gesture: object = None, spared: frozenset[str] = frozenset(), is_loop: bool = False
+    ) -> None:
         """The areas on a path. A pending fill of the same gesture gives way, so `path` must include its own."""
         session = self._session
         planned = (each.edit.activates for each in session.pending if isinstance(each.edit, Fill | MakeFlats))
@@ -196,10 +200,15 @@ class Colouring:
                 layer_id=layer_id,
                 colour=self.colour,
                 path=path,
-                filled_path=filled_path,
+                spared=spared,
                 is_loop=is_loop,
             )
         )
+
+    def spared_from(self, start: complex) -> frozenset[str]:
+        """The colours that a drag passes over: the palette's, which are finished work, but for the one it starts on."""
+        fill = mark_at(marks.layer_to_colour_on(self._session), start)
+        return frozenset(self._session.document.palette) - {fill and fill.colour} | {self.colour}
 
     def fill_lasso(self, loop: Array, mode: str, zoom: float = 1) -> None:
         """In one of the ways of `LASSO_FILLS`. The loop is smoothed to suit the zoom at which it was drawn."""

@@ -1,9 +1,11 @@
 """Chooses areas by a click, a drag or a loop, and fills them on a layer of colour."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
-from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.arrays import Array, as_complex
 from sketchdesk.drawing.colouring.areas import Areas
 from sketchdesk.drawing.colouring.patches import Patch, cut_out, traced
 from sketchdesk.drawing.document import Layer
@@ -17,14 +19,19 @@ SLACK = np.ones((7, 7), np.uint8)  # by which an old shape may stick out from a 
 ENCLOSED = 0.9  # of an area, that a loop must hold
 
 
-def cells_on(areas: Areas, path: Array) -> Array:
-    """A mask of the cells that are filled from a path on the page. A click on a sliver fills that sliver alone."""
+def cells_on(areas: Areas, path: Array, is_spared: Callable[[complex], bool] = lambda _: False) -> Array:
+    """A mask of the cells that are filled from a path on the page. A click on a sliver fills that sliver alone.
+
+    `is_spared` is asked about one place in each area.
+    """
     points = Polylines.of([path * areas.scale]).resampled(1).points
-    x, y = points[((points >= 0) & (points < areas.cells.shape[::-1])).all(1)].astype(np.intp).T
-    touched = areas.cells[y, x]
-    if areas.is_sliver[touched].all():
-        return np.isin(areas.enclosure_of, areas.enclosure_of[touched])
-    return np.isin(areas.area_of, areas.area_of[touched[~areas.is_sliver[touched]]])
+    points = points[((points >= 0) & (points < areas.cells.shape[::-1])).all(1)]
+    touched = areas.cells[points[:, 1].astype(np.intp), points[:, 0].astype(np.intp)]
+    counted = ~areas.is_sliver[touched]
+    groups = areas.area_of if counted.any() else areas.enclosure_of
+    met = np.where(counted | ~counted.any(), groups[touched], -1)
+    places = {group: as_complex(points[met == group]) / areas.scale for group in set(met.tolist()) - {-1}}
+    return np.isin(groups, [group for group, own in places.items() if not is_spared(own[len(own) // 2])])
 
 
 def cells_within(areas: Areas, loop: Array) -> Array:

@@ -22,13 +22,15 @@ class ExportFields:
             form.addRow(self.preview)
         self.kind = Choice(FORMATS)
         form.addRow("Format", self.kind)
-        self.paper = PaperFields(form, "Size", {"page": "The page's own"})
+        self.paper = PaperFields(
+            form, "Size", {"page": "The page's own"}, bool(document and document.size[0] > document.size[1])
+        )
         if document and document.dpi:
             self.paper.dpi.setValue(max(round(max(document.dpi)), PRINT_DPI))
         self.transparent = QCheckBox("Transparent paper")
         self.centre_lines = QCheckBox("Centre lines of one width, for editing and plotters")
         self.scale = QDoubleSpinBox(minimum=5, maximum=1600, value=100, decimals=0, singleStep=50, suffix=" %")
-        self.summary = note()
+        self.summary = note(wrap=False)
         form.addRow("Pixels", self.scale)
         for field in (self.transparent, self.centre_lines, self.summary):
             form.addRow("", field)
@@ -45,6 +47,16 @@ class ExportFields:
         transparent, paper = self.transparent.isChecked() and self.kind.value in ("png", "webp"), self.paper.paper
         scale, dpi = (None, self.paper.dpi.value()) if paper else (self.scale.value() / 100, None)
         return self.kind.value, ExportOptions(transparent, self.centre_lines.isChecked(), scale, dpi, paper)
+
+    def start_from(self, kind: str, options: ExportOptions) -> None:
+        """An earlier export's choices. A scale is not one, since it suits only the page that it was chosen for."""
+        self.kind.value = kind
+        self.transparent.setChecked(options.transparent)
+        self.centre_lines.setChecked(options.centre_lines)
+        if options.page_size and options.dpi:
+            self.paper.dpi.setValue(round(options.dpi))
+            self.paper.choose(options.page_size)
+        self._update()
 
     def _update(self) -> None:
         kind, options = self.chosen()

@@ -6,31 +6,31 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLabel, QSpinBox
 
 from sketchdesk.formats.paper import PAPERS, PRINT_DPI, Millimetres
-from sketchdesk.ui.widgets.controls import Choice, row, small_button
+from sketchdesk.ui.widgets.controls import Choice, button, row
 
 CUSTOM = "custom"
 
 
 class PaperFields(QObject):
-    """The list offers `others`, for which there is no paper, and then the papers."""
+    """The list offers `others`, for which there is no paper, and then the papers. They lie flat if `is_wide`."""
 
     changed = Signal()
 
-    def __init__(self, form: QFormLayout, label: str, others: Mapping[str, str]) -> None:
+    def __init__(self, form: QFormLayout, label: str, others: Mapping[str, str], is_wide: bool = False) -> None:
         super().__init__(form)
-        self._form, self._others = form, others
+        self._form, self._others, self._is_wide = form, others, is_wide
         names = {name: f"{name}  ({width:.0f} by {height:.0f} mm)" for name, (width, height) in PAPERS.items()}
         self.name = Choice({**others, **names, CUSTOM: "Custom"})
         self.name.setMaxVisibleItems(self.name.count())
         self.sides = [QDoubleSpinBox(minimum=1, maximum=9999, decimals=2, suffix=" mm") for _ in "xy"]
-        self.turn = small_button("Swap the width and the height", "Turn")
+        self.turn = button("Turn", lambda: self.show_size(self._size[::-1]))
+        self.turn.setToolTip("Swap the width and the height")
         self.dpi = QSpinBox(minimum=10, maximum=4800, value=PRINT_DPI, singleStep=50, suffix=" dpi")
         self._sides = row(self.sides[0], QLabel("by"), self.sides[1], self.turn, None)
         for text, field in ((label, self.name), ("", self._sides), ("Resolution", self.dpi)):
             form.addRow(text, field)
         self.show_size(PAPERS["A4"])
-        self.name.currentIndexChanged.connect(lambda: self.show_size(PAPERS.get(self.name.value, self._size)))
-        self.turn.clicked.connect(lambda: self.show_size(self._size[::-1]))
+        self.name.currentIndexChanged.connect(lambda: self._follow_name())
         self.dpi.valueChanged.connect(self.changed)
         for side in self.sides:
             side.valueChanged.connect(lambda: self._follow_sides())
@@ -53,6 +53,10 @@ class PaperFields(QObject):
             with QSignalBlocker(box):
                 box.setValue(side)
         self._announce()
+
+    def _follow_name(self) -> None:
+        upright = PAPERS.get(self.name.value)
+        self.show_size(self._size if not upright else upright[::-1] if self._is_wide else upright)
 
     def _follow_sides(self) -> None:
         short, long = sorted(self._size)

@@ -33,6 +33,7 @@ class Bucket(BaseTool):
             return
         self._trail, self._gesture = [touch.page], object()
         self._filled = self._sent = 0  # how many points of the trail have been filled from, and asked for
+        self._spared = self._colouring.spared_from(touch.page)
         self._send()
 
     def drag(self, touch: Touch) -> None:
@@ -55,8 +56,8 @@ class Bucket(BaseTool):
     def _send(self) -> None:
         if not self._colouring.is_filling:
             self._filled = self._sent
-        self._sent, path = len(self._trail), columns(self._trail)
-        self._colouring.fill(path[max(self._filled - 1, 0) :], self._gesture, path[: self._filled])
+        self._sent, path = len(self._trail), columns(self._trail[max(self._filled - 1, 0) :])
+        self._colouring.fill(path, self._gesture, self._spared if self._sent > 1 else frozenset())
 
 
 class LassoFill(BaseTool):
