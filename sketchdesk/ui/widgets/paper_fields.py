@@ -27,6 +27,7 @@ class PaperFields(QObject):
         self.turn.setToolTip("Swap the width and the height")
         self.dpi = QSpinBox(minimum=10, maximum=4800, value=PRINT_DPI, singleStep=50, suffix=" dpi")
         self._sides = row(self.sides[0], QLabel("by"), self.sides[1], self.turn, None)
+        self.name.setMinimumWidth(self._sides.sizeHint().width())  # so that a dialog has room before they are shown
         for text, field in ((label, self.name), ("", self._sides), ("Resolution", self.dpi)):
             form.addRow(text, field)
         self.show_size(PAPERS["A4"])
