@@ -14,16 +14,18 @@ sys.path.insert(0, str(Path(__file__).parents[1]))  # the tests' helpers drive t
 
 import numpy as np
 from measuring import A4, report, scribble, write_pages
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 from through_window import Watch
 
 from artist import Artist, Type
 from helpers import stroke
+from sketchdesk.drawing.ink import Stroke
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.editor import marks
 from sketchdesk.ui.canvas.view import View
 
-HAND_STEP = 5  # screen pixels between pen events
+HAND_STEP = 6  # screen pixels between pen events
 
 
 def crowd(artist):
@@ -38,7 +40,8 @@ def until_shown(watch, act):
     """From an event until all that it changes is painted. Returns the time, and the process's share of it."""
     canvas, began, used = watch.artist.canvas, time.perf_counter(), time.process_time()
     act()
-    watch.until(lambda: canvas.frames.is_current)
+    while not canvas.frames.is_current:  # asleep meanwhile, as the real window is
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     QApplication.processEvents()
     return time.perf_counter() - began, time.process_time() - used
 
@@ -53,17 +56,23 @@ def repairs(watch, pages):
     artist, canvas = watch.artist, watch.artist.canvas
     artist.editor.opening.open(pages["A4"])
     artist.wait()
-    crowd(artist)
     middle = np.array(A4) / 2
-    views = {"whole page": canvas.view, "100%": View(1, canvas.middle - complex(*middle))}
+    views = {
+        "usual page": canvas.view,
+        "crowded": canvas.view,
+        "crowded, 100%": View(1, canvas.middle - complex(*middle)),
+    }
     for seen, view in views.items():
+        if seen == "crowded":
+            crowd(artist)
         canvas.set_view(view)
         for tool in ("smooth", "thicken", "thin", "redraw", "reshape", "points"):
             artist.do(tool)
             moves, lifts = [], []
             for number in range(8):
                 gaps = np.abs(artist.session.layer.bounds[:, :2] - middle + 100).sum(1)
-                line = artist.marks[np.argsort(gaps)[number]]
+                nearest = (artist.marks[index] for index in np.argsort(gaps)[number:])
+                line = next(mark for mark in nearest if isinstance(mark, Stroke))
                 path = _gesture(tool, line, HAND_STEP / view.zoom)
                 if tool == "points":
                     artist.press("Esc")
