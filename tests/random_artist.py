@@ -14,6 +14,7 @@ from PIL import Image
 
 from headless import Headless
 from helpers import pencil_page, plain
+from random_repairs import REPAIR_WEIGHTS, Repairs
 from sketchdesk.drawing import compose, shapes
 from sketchdesk.drawing.document import Document
 from sketchdesk.drawing.ink import Stroke, scaling
@@ -64,8 +65,8 @@ class Work:
     erased: tuple = ()  # a layer's id, and an area of it
 
 
-class RandomArtist:
-    weights = WEIGHTS
+class RandomArtist(Repairs):
+    weights = WEIGHTS | REPAIR_WEIGHTS
 
     def __init__(self, seed, folder):
         self.random, self.folder, self.counts = random.Random(seed), folder, Counter()

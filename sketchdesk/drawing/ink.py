@@ -78,7 +78,8 @@ def scaling(x: float, y: float, shift: tuple[float, float] = (0, 0)) -> Array:
 
 
 def box_around(points: Array, margin: float = 0) -> Box:
-    (left, top), (right, bottom) = points[:, :2].min(0).tolist(), points[:, :2].max(0).tolist()
+    columns = np.ascontiguousarray(points[:, :2].T)  # numpy reduces along rows many times as fast
+    (left, top), (right, bottom) = columns.min(1).tolist(), columns.max(1).tolist()
     return left - margin, top - margin, right + margin, bottom + margin
 
 
@@ -94,7 +95,10 @@ def bounds_of(ink: Ink) -> Array:
 
 
 def overlapping(bounds: Array, box: Box) -> list[int]:
-    found: list[int] = np.flatnonzero((bounds[:, :2] <= box[2:]).all(1) & (bounds[:, 2:] >= box[:2]).all(1)).tolist()
+    left, top, right, bottom = bounds.T
+    found: list[int] = np.flatnonzero(
+        (left <= box[2]) & (top <= box[3]) & (right >= box[0]) & (bottom >= box[1])
+    ).tolist()
     return found
 
 

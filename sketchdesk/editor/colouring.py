@@ -29,7 +29,12 @@ if TYPE_CHECKING:
 
 NO_LINES = "There are no lines to make flats from. Draw some, or clean a rough."
 LASSO_SMOOTHING = 2  # screen pixels: enough for the steps of a mouse. Corners are kept
-LASSO_FILLS = {"ink": "Spot blacks, on the ink", "colour": "Colour, under the ink", "areas": "Colour the areas inside"}
+LASSO_FILLS = {
+    "ink": "Spot blacks",
+    "colour": "Colour",
+    "within": "Colour within the lines",
+    "areas": "Colour the areas inside",
+}
 
 
 def _lines(document: Document) -> object:
@@ -80,7 +85,7 @@ class Fill(AreaEdit):
     colour: str
     path: Array
     spared: frozenset[str] = frozenset()  # the colours of areas that a path passes over
-    is_loop: bool = False
+    lasso: str = ""  # "within" or "areas", if the path is a loop
 
     def inputs(self, document: Document) -> object:
         return _lines(document), self._layer(document).marks
@@ -93,10 +98,13 @@ class Fill(AreaEdit):
         def is_spared(place: complex) -> bool:
             return bool(self.spared and (fill := mark_at(layer, place)) and fill.colour in self.spared)
 
-        cells = bucket.cells_within(areas, self.path) if self.is_loop else bucket.cells_on(areas, self.path, is_spared)
-        if not cells.any():
+        if self.lasso:
+            patch = bucket.areas_within(areas, self.path, parts_too=self.lasso == "within")
+        else:
+            patch = bucket.areas_on(areas, self.path, is_spared)
+        if not patch:
             return lambda now: now
-        filled = bucket.filled(layer, areas, cells, self.colour)
+        filled = bucket.filled(layer, areas, patch, self.colour)
         return lambda now: with_colour_layer(with_swatch(now, self.colour), replace(self._layer(now), marks=filled))
 
     def _layer(self, document: Document) -> Layer:
@@ -162,10 +170,9 @@ class Colouring:
         return any(isinstance(each.edit, Fill) for each in self._session.pending)
 
     @property
-    def gaps(self) -> Array | None:
-        """Those that would leak, once `look_ahead` has found them."""
-        areas = self._cache.known(self._session.document, self.gap_setting)
-        return None if areas is None else areas.gaps
+    def areas(self) -> "Areas | None":
+        """Once `look_ahead` has found them."""
+        return self._cache.known(self._session.document, self.gap_setting)
 
     def choose(self, colour: str) -> None:
         self._session.settings.fill_colour = colour
@@ -183,9 +190,7 @@ class Colouring:
             self._queue.cancel()
             self._queue.submit(lambda _: self._cache.find(document, gaps), lambda _: self.areas_found.emit())
 
-    def fill(
-        self, path: Array, gesture: object = None, spared: frozenset[str] = frozenset(), is_loop: bool = False
-    ) -> None:
+    def fill(self, path: Array, gesture: object = None, spared: frozenset[str] = frozenset(), lasso: str = "") -> None:
         """The areas on a path. A pending fill of the same gesture gives way, so `path` must include its own."""
         session = self._session
         planned = (each.edit.activates for each in session.pending if isinstance(each.edit, Fill | MakeFlats))
@@ -201,7 +206,7 @@ class Colouring:
                 colour=self.colour,
                 path=path,
                 spared=spared,
-                is_loop=is_loop,
+                lasso=lasso,
             )
         )
 
@@ -214,13 +219,13 @@ class Colouring:
         """In one of the ways of `LASSO_FILLS`. The loop is smoothed to suit the zoom at which it was drawn."""
         session = self._session
         line = Polylines.of([np.vstack([loop, loop[:1]]) * zoom]).resampled(1)
-        area = shapes.polygon(smooth(line, LASSO_SMOOTHING)[0].points / zoom)
+        area = shapes.polygon(edge := smooth(line, LASSO_SMOOTHING)[0].points / zoom)
         if not (
             solids := tuple(cutting.solids_of(area, session.settings.pen_colour if mode == "ink" else self.colour))
         ):
             return
-        if mode == "areas":
-            self.fill(loop, is_loop=True)
+        if mode in ("within", "areas"):
+            self.fill(edge, lasso=mode)
         elif mode == "ink":
             marks.draw(session, solids, "Lasso Fill")
         else:

@@ -2,6 +2,7 @@ import os
 from collections import Counter
 
 from random_artist import BY_JOBS, RandomArtist
+from random_repairs import REPAIRS
 
 ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", 2000))
 IN_ONE_DRAWING = 200
@@ -17,4 +18,4 @@ def test_no_work_is_lost_whatever_the_order(tmp_path, monkeypatch):
         counts += artist.run(IN_ONE_DRAWING)
         artist.editor.close()
     print(counts)
-    assert all(counts[name] for name in (*BY_JOBS, "Draw", "Erase", "Move", "saves", "exports", "recoveries"))
+    assert all(counts[name] for name in (*BY_JOBS, *REPAIRS, "Draw", "Erase", "Move", "saves", "exports", "recoveries"))

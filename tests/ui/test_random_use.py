@@ -9,7 +9,8 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from random_artist import BRUSHES, WEIGHTS, RandomArtist
+from random_artist import BRUSHES, RandomArtist
+from random_repairs import RepairsAtTheWindow
 from sketchdesk.drawing import compose
 from sketchdesk.ui.widgets import dialogs
 from sketchdesk.ui.widgets.images import pixels_of
@@ -18,8 +19,8 @@ ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", 400))
 IN_ONE_DRAWING = 200
 
 
-class AtTheWindow(RandomArtist):
-    weights = {name: weight for name, weight in WEIGHTS.items() if name != "die_and_recover"} | {"look": 2}
+class AtTheWindow(RepairsAtTheWindow, RandomArtist):
+    weights = {name: weight for name, weight in RandomArtist.weights.items() if name != "die_and_recover"} | {"look": 2}
 
     def __init__(self, seed, folder, artist, monkeypatch):
         self.artist = self.driver = artist

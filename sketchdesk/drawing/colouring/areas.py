@@ -42,6 +42,14 @@ class Areas:
     def __len__(self) -> int:
         return int(self.area_of.max()) + 1
 
+    def fill_at(self, place: complex) -> tuple[bool, int] | None:
+        """The same for all the places on the page from which the bucket fills the same."""
+        x, y = place.real * self.scale, place.imag * self.scale
+        if not (0 <= x < self.cells.shape[1] and 0 <= y < self.cells.shape[0]):
+            return None
+        cell = self.cells[int(y), int(x)]
+        return bool(self.is_sliver[cell]), int((self.enclosure_of if self.is_sliver[cell] else self.area_of)[cell])
+
 
 @dataclass(frozen=True)
 class _Borders:

@@ -1,6 +1,7 @@
 """Chooses areas by a click, a drag or a loop, and fills them on a layer of colour."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -19,8 +20,8 @@ SLACK = np.ones((7, 7), np.uint8)  # by which an old shape may stick out from a 
 ENCLOSED = 0.9  # of an area, that a loop must hold
 
 
-def cells_on(areas: Areas, path: Array, is_spared: Callable[[complex], bool] = lambda _: False) -> Array:
-    """A mask of the cells that are filled from a path on the page. A click on a sliver fills that sliver alone.
+def areas_on(areas: Areas, path: Array, is_spared: Callable[[complex], bool] = lambda _: False) -> Patch | None:
+    """Those that a path on the page touches. A click on a sliver takes that sliver alone.
 
     `is_spared` is asked about one place in each area.
     """
@@ -31,35 +32,46 @@ def cells_on(areas: Areas, path: Array, is_spared: Callable[[complex], bool] = l
     groups = areas.area_of if counted.any() else areas.enclosure_of
     met = np.where(counted | ~counted.any(), groups[touched], -1)
     places = {group: as_complex(points[met == group]) / areas.scale for group in set(met.tolist()) - {-1}}
-    return np.isin(groups, [group for group, own in places.items() if not is_spared(own[len(own) // 2])])
+    return _patch(areas, np.isin(groups, [group for group, own in places.items() if not is_spared(own[len(own) // 2])]))
 
 
-def cells_within(areas: Areas, loop: Array) -> Array:
-    """A mask of the cells of the areas that a loop on the page goes round."""
+def areas_within(areas: Areas, loop: Array, parts_too: bool = False) -> Patch | None:
+    """Those that a loop on the page goes round. `parts_too` adds what it holds of the area that it mostly lies on."""
     inside = np.zeros(areas.cells.shape, np.uint8)
-    cv2.fillPoly(inside, [np.floor(loop * areas.scale).clip(-1e6, 1e6).astype(np.int32)], 1)
-    held = np.bincount(areas.cells[inside.view(bool)], minlength=len(areas.sizes))
-    is_enclosed = np.bincount(areas.area_of, held) >= ENCLOSED * np.bincount(areas.area_of, areas.sizes)
-    return np.asarray(is_enclosed[areas.area_of])
+    cv2.fillPoly(inside, [np.rint(16 * (loop * areas.scale - 0.5)).clip(-1e7, 1e7).astype(np.int32)], 1, shift=4)
+    held = np.bincount(areas.area_of, np.bincount(areas.cells[inside.view(bool)], minlength=len(areas.sizes)))
+    is_enclosed = held >= ENCLOSED * np.bincount(areas.area_of, areas.sizes)
+    if not parts_too or not held.any():
+        return _patch(areas, is_enclosed[areas.area_of])
+    cut = areas.area_of == held.argmax()
+    mask = is_enclosed[areas.area_of].take(areas.cells) | (cut.take(areas.cells) & inside.view(bool))
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    return Patch(*cut_out(mask, (left, top, left + width, top + height)))
 
 
-def filled(layer: Layer, areas: Areas, cells: Array, colour: str) -> Ink:
-    """The layer's marks with the cells filled. Shapes that the fill would hide are taken out."""
-    if not cells.any():
-        return layer.marks
-    boxes = areas.boxes[cells]
-    part, corner = cut_out(areas.cells, [*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()])
-    numbers = np.flatnonzero(cells)
-    patch = Patch(part == numbers[0] if len(numbers) == 1 else cells.take(part), corner, colour)
+def shape_on(areas: Areas, path: Array) -> Ink:
+    return tuple(traced([patch], areas)) if (patch := areas_on(areas, path)) else ()
+
+
+def filled(layer: Layer, areas: Areas, patch: Patch, colour: str) -> Ink:
+    """The layer's marks with the patch filled. Shapes that the fill would hide are taken out."""
     hidden = _hidden_by(patch, layer, areas.scale)
-    return *(mark for mark in layer.marks if mark not in hidden), *traced([patch], areas, SPREAD)
+    return *(mark for mark in layer.marks if mark not in hidden), *traced(
+        [replace(patch, colour=colour)], areas, SPREAD
+    )
+
+
+def _patch(areas: Areas, is_wanted: Array) -> Patch | None:
+    """`is_wanted` has a value for each cell."""
+    if not len(boxes := areas.boxes[is_wanted]):
+        return None
+    part, corner = cut_out(areas.cells, [*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()])
+    return Patch(part == int(is_wanted.argmax()) if len(boxes) == 1 else is_wanted.take(part), corner)
 
 
 def _hidden_by(patch: Patch, layer: Layer, scale: float) -> set[Solid]:
-    to_patch, size = (
-        scaling(scale, scale, (-patch.corner[0], -patch.corner[1])),
-        (patch.mask.shape[1], patch.mask.shape[0]),
-    )
+    (height, width), (left, top) = patch.mask.shape, patch.corner
+    to_patch, size = scaling(scale, scale, (-left, -top)), (width, height)
     low, high = (move(layer.bounds[:, columns], to_patch) for columns in ([0, 1], [2, 3]))
     slack = 0.3 * (high - low)  # bounds hold the curves' handles too
     near = np.flatnonzero(((low + slack >= 0) & (high - slack <= size)).all(1)).tolist()

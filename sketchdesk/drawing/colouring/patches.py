@@ -9,7 +9,7 @@ import numpy as np
 from sketchdesk.drawing import curves
 from sketchdesk.drawing.arrays import Array, as_columns, unit
 from sketchdesk.drawing.colouring.areas import Areas
-from sketchdesk.drawing.ink import Solid
+from sketchdesk.drawing.ink import BLACK, Solid
 from sketchdesk.drawing.polylines import Polylines
 
 # In pixels of the picture of areas, in which a thin line is 3 wide.
@@ -22,7 +22,7 @@ TOLERANCE = 0.35  # between an edge and its curves. Less takes more curves, for 
 class Patch:
     mask: Array  # bool
     corner: tuple[int, int]
-    colour: str
+    colour: str = BLACK
 
 
 def cut_out(picture: Array, box: Iterable[int]) -> tuple[Array, tuple[int, int]]:

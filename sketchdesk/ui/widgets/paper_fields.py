@@ -27,7 +27,6 @@ class PaperFields(QObject):
         self.turn.setToolTip("Swap the width and the height")
         self.dpi = QSpinBox(minimum=10, maximum=4800, value=PRINT_DPI, singleStep=50, suffix=" dpi")
         self._sides = row(self.sides[0], QLabel("by"), self.sides[1], self.turn, None)
-        self.name.setMinimumWidth(self._sides.sizeHint().width())  # so that a dialog has room before they are shown
         for text, field in ((label, self.name), ("", self._sides), ("Resolution", self.dpi)):
             form.addRow(text, field)
         self.show_size(PAPERS["A4"])
@@ -69,3 +68,5 @@ class PaperFields(QObject):
         for field in (self._sides, self.dpi):
             self._form.setRowVisible(field, self.paper is not None)
         self.changed.emit()
+        if (dialog := self._form.parentWidget()) and dialog.isVisible():  # a dialog with a least width does not widen
+            dialog.resize(max(dialog.width(), self._form.sizeHint().width()), dialog.height())

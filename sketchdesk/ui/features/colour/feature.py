@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QTabWidget
 from sketchdesk.editor import marks
 from sketchdesk.editor.colouring import LASSO_FILLS
 from sketchdesk.ui.features.colour.gaps import Gaps
+from sketchdesk.ui.features.colour.hover import Hover
 from sketchdesk.ui.features.colour.panel import ColourPanel
 from sketchdesk.ui.features.colour.tools import Bucket, Eyedropper, LassoFill
 from sketchdesk.ui.widgets.controls import Choice, button, hint, row
@@ -23,6 +24,7 @@ class Colour:
         self._bench, self._colouring = bench, (colouring := bench.editor.colouring)
         self._last_filler = "bucket"
         self._gaps, self.gap_count = Gaps(bench.canvas, colouring), hint("")
+        self.hover = Hover(bench.canvas, colouring)
         self.lasso_mode = Choice(LASSO_FILLS)
         self.lasso_mode.setMinimumContentsLength(20)
         self._set_lasso_mode(bench.session.settings.lasso_fill)
@@ -83,6 +85,7 @@ class Colour:
     def _take_up(self, tool: str) -> None:
         self._last_filler = tool if tool in ("bucket", "lasso_fill") else self._last_filler
         self._gaps.forget()
+        self.hover.follow(tool == "bucket")
         if tool in TOOLS:
             for tabs in self._bench.window.findChildren(QTabWidget):
                 for index in range(tabs.count()):
@@ -95,8 +98,9 @@ class Colour:
             self._count_gaps()
 
     def _count_gaps(self) -> None:
-        gaps = self._colouring.gaps
-        if gaps is None:
+        if not (areas := self._colouring.areas):
             self.gap_count.setText("Looking for gaps…")
+        elif count := len(areas.gaps):
+            self.gap_count.setText(f"Gaps: {count:,}. Click one to close it with ink.")
         else:
-            self.gap_count.setText(f"Gaps: {len(gaps):,}. Click one to close it with ink." if len(gaps) else "No gaps.")
+            self.gap_count.setText("No gaps were found.")

@@ -35,7 +35,7 @@ class Gaps(BaseTool):
         self._colouring.close_gaps((touch.page, (RING + 3) / self.canvas.view.zoom))
 
     def paint(self, painter: QPainter) -> None:
-        self._shown = self._shown if (gaps := self._colouring.gaps) is None else gaps
+        self._shown = areas.gaps if (areas := self._colouring.areas) else self._shown
         ends = as_complex(move(self._shown.reshape(-1, 2), self.canvas.view.matrix)).reshape(-1, 2)
         offsets = ends.mean(1) - self.canvas.middle
         in_view = np.flatnonzero(np.abs(offsets) < abs(self.canvas.middle))

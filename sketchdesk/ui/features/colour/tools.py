@@ -83,7 +83,7 @@ class LassoFill(BaseTool):
     def paint(self, painter: QPainter) -> None:
         settings = self.session.settings
         colour = QColor(settings.pen_colour if settings.lasso_fill == "ink" else settings.fill_colour)
-        colour.setAlphaF(0.3 if settings.lasso_fill == "areas" else 0.7)
+        colour.setAlphaF(0.7 if settings.lasso_fill in ("ink", "colour") else 0.3)
         painter.setBrush(colour)
         painter.setPen(QPen(QColor(ACCENT), 1.2, Qt.PenStyle.DashLine))
         painter.drawPolygon(qt_polygon(move(columns(self._trail), self.canvas.view.matrix)), Qt.FillRule.WindingFill)
