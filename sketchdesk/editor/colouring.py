@@ -1,7 +1,7 @@
 """The bucket, the lasso fill, flats, and the gaps that would leak."""
 
 import threading
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +13,7 @@ from sketchdesk.drawing.colouring.closing import closing_stroke
 from sketchdesk.drawing.colouring.layers import FLATS, line_layers, lines_of, with_colour_layer
 from sketchdesk.drawing.colouring.picking import colour_at, mark_at
 from sketchdesk.drawing.document import Document, Layer, new_id
-from sketchdesk.drawing.hand_edits import NO_PATH, with_drawn
+from sketchdesk.drawing.hand_edits import with_drawn
 from sketchdesk.drawing.ink import BLACK, Mark, is_colour
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.tracing.smoothing import smooth
@@ -29,7 +29,12 @@ if TYPE_CHECKING:
 
 NO_LINES = "There are no lines to make flats from. Draw some, or clean a rough."
 LASSO_SMOOTHING = 2  # screen pixels: enough for the steps of a mouse. Corners are kept
-LASSO_FILLS = {"ink": "Spot blacks, on the ink", "colour": "Colour, under the ink", "areas": "Colour the areas inside"}
+LASSO_FILLS = {
+    "ink": "Spot blacks",
+    "colour": "Colour",
+    "within": "Colour within the lines",
+    "areas": "Colour the areas inside",
+}
 
 
 def _lines(document: Document) -> object:
@@ -79,8 +84,8 @@ class Fill(AreaEdit):
     layer_id: str  # of a layer of colour, which is made if there is none
     colour: str
     path: Array
-    filled_path: Array = field(default_factory=lambda: NO_PATH)  # an earlier part of the same drag
-    is_loop: bool = False
+    spared: frozenset[str] = frozenset()  # the colours of areas that a path passes over
+    lasso: str = ""  # "within" or "areas", if the path is a loop
 
     def inputs(self, document: Document) -> object:
         return _lines(document), self._layer(document).marks
@@ -89,12 +94,17 @@ class Fill(AreaEdit):
         from sketchdesk.drawing.colouring import bucket
 
         areas, layer = self.cache.find(document, self.gaps), self._layer(document)
-        cells = (bucket.cells_within if self.is_loop else bucket.cells_on)(areas, self.path)
-        if len(self.filled_path):
-            cells &= ~bucket.cells_on(areas, self.filled_path)
-        if not cells.any():
+
+        def is_spared(place: complex) -> bool:
+            return bool(self.spared and (fill := mark_at(layer, place)) and fill.colour in self.spared)
+
+        if self.lasso:
+            patch = bucket.areas_within(areas, self.path, parts_too=self.lasso == "within")
+        else:
+            patch = bucket.areas_on(areas, self.path, is_spared)
+        if not patch:
             return lambda now: now
-        filled = bucket.filled(layer, areas, cells, self.colour)
+        filled = bucket.filled(layer, areas, patch, self.colour)
         return lambda now: with_colour_layer(with_swatch(now, self.colour), replace(self._layer(now), marks=filled))
 
     def _layer(self, document: Document) -> Layer:
@@ -160,10 +170,9 @@ class Colouring:
         return any(isinstance(each.edit, Fill) for each in self._session.pending)
 
     @property
-    def gaps(self) -> Array | None:
-        """Those that would leak, once `look_ahead` has found them."""
-        areas = self._cache.known(self._session.document, self.gap_setting)
-        return None if areas is None else areas.gaps
+    def areas(self) -> "Areas | None":
+        """Once `look_ahead` has found them."""
+        return self._cache.known(self._session.document, self.gap_setting)
 
     def choose(self, colour: str) -> None:
         self._session.settings.fill_colour = colour
@@ -181,7 +190,7 @@ class Colouring:
             self._queue.cancel()
             self._queue.submit(lambda _: self._cache.find(document, gaps), lambda _: self.areas_found.emit())
 
-    def fill(self, path: Array, gesture: object = None, filled_path: Array = NO_PATH, is_loop: bool = False) -> None:
+    def fill(self, path: Array, gesture: object = None, spared: frozenset[str] = frozenset(), lasso: str = "") -> None:
         """The areas on a path. A pending fill of the same gesture gives way, so `path` must include its own."""
         session = self._session
         planned = (each.edit.activates for each in session.pending if isinstance(each.edit, Fill | MakeFlats))
@@ -196,22 +205,27 @@ class Colouring:
                 layer_id=layer_id,
                 colour=self.colour,
                 path=path,
-                filled_path=filled_path,
-                is_loop=is_loop,
+                spared=spared,
+                lasso=lasso,
             )
         )
+
+    def spared_from(self, start: complex) -> frozenset[str]:
+        """The colours that a drag passes over: the palette's, which are finished work, but for the one it starts on."""
+        fill = mark_at(marks.layer_to_colour_on(self._session), start)
+        return frozenset(self._session.document.palette) - {fill and fill.colour} | {self.colour}
 
     def fill_lasso(self, loop: Array, mode: str, zoom: float = 1) -> None:
         """In one of the ways of `LASSO_FILLS`. The loop is smoothed to suit the zoom at which it was drawn."""
         session = self._session
         line = Polylines.of([np.vstack([loop, loop[:1]]) * zoom]).resampled(1)
-        area = shapes.polygon(smooth(line, LASSO_SMOOTHING)[0].points / zoom)
+        area = shapes.polygon(edge := smooth(line, LASSO_SMOOTHING)[0].points / zoom)
         if not (
             solids := tuple(cutting.solids_of(area, session.settings.pen_colour if mode == "ink" else self.colour))
         ):
             return
-        if mode == "areas":
-            self.fill(loop, is_loop=True)
+        if mode in ("within", "areas"):
+            self.fill(edge, lasso=mode)
         elif mode == "ink":
             marks.draw(session, solids, "Lasso Fill")
         else:

@@ -33,6 +33,7 @@ class Bucket(BaseTool):
             return
         self._trail, self._gesture = [touch.page], object()
         self._filled = self._sent = 0  # how many points of the trail have been filled from, and asked for
+        self._spared = self._colouring.spared_from(touch.page)
         self._send()
 
     def drag(self, touch: Touch) -> None:
@@ -55,8 +56,8 @@ class Bucket(BaseTool):
     def _send(self) -> None:
         if not self._colouring.is_filling:
             self._filled = self._sent
-        self._sent, path = len(self._trail), columns(self._trail)
-        self._colouring.fill(path[max(self._filled - 1, 0) :], self._gesture, path[: self._filled])
+        self._sent, path = len(self._trail), columns(self._trail[max(self._filled - 1, 0) :])
+        self._colouring.fill(path, self._gesture, self._spared if self._sent > 1 else frozenset())
 
 
 class LassoFill(BaseTool):
@@ -82,7 +83,7 @@ class LassoFill(BaseTool):
     def paint(self, painter: QPainter) -> None:
         settings = self.session.settings
         colour = QColor(settings.pen_colour if settings.lasso_fill == "ink" else settings.fill_colour)
-        colour.setAlphaF(0.3 if settings.lasso_fill == "areas" else 0.7)
+        colour.setAlphaF(0.7 if settings.lasso_fill in ("ink", "colour") else 0.3)
         painter.setBrush(colour)
         painter.setPen(QPen(QColor(ACCENT), 1.2, Qt.PenStyle.DashLine))
         painter.drawPolygon(qt_polygon(move(columns(self._trail), self.canvas.view.matrix)), Qt.FillRule.WindingFill)
