@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu
 
+from sketchdesk.formats.export import ExportOptions
 from sketchdesk.ui.features.files.clipboard import Clipboard, can_take
 from sketchdesk.ui.features.files.new_page import ask_page, usual_page
 from sketchdesk.ui.features.files.welcome import Welcome
@@ -24,6 +25,7 @@ class Files(QObject):
         self._bench, self._session = bench, bench.session
         self._opening, self._saving, self._recovery = bench.editor.opening, bench.editor.saving, bench.editor.recovery
         self.clipboard = Clipboard(bench)
+        self._last_export = "png", ExportOptions()
         self.recent, self.recoverable = QMenu("Open &Recent", bench.window), QMenu("Reco&ver", bench.window)
         self._add_actions()
         bench.start_page = self.welcome = Welcome(bench.actions)
@@ -96,8 +98,10 @@ class Files(QObject):
     def _export(self) -> None:
         dialog, form = form_dialog(self._bench.window, "Export")
         fields = ExportFields(form, self._session.document)
+        fields.start_from(*self._last_export)
         if accepted(dialog, form, "Export…"):
-            self._saving.export(*fields.chosen())
+            self._last_export = fields.chosen()
+            self._saving.export(*self._last_export)
 
     def _choose(self, title: str) -> Path | None:
         chosen = QFileDialog.getOpenFileName(self._bench.window, title, str(self._session.settings.folder), READABLE)[0]
