@@ -13,6 +13,7 @@ SIDEWAYS = 0.9  # a bridge counts as this much longer for each square radian tha
 FACING = 0.6  # how much of its length a bridge between two ends counts for, since a broken line is the likeliest gap
 FROM_CORNER = 1.5  # the same for a bridge from a corner
 TO_EDGE = 0.4  # and for one to the edge of the page, which lines often stop short of
+EDGE_REACH = 0.6  # of the usual reach. More cuts pockets out of the background beside a figure
 LONGEST = 1.0  # of its line's length, so that dashes, dots and lashes close nothing
 LEAPS = 24  # along each ray. One that skims a line for longer is given up
 NEIGHBOURS = 8  # other ends that each end considers
@@ -34,7 +35,7 @@ def find_bridges(walls: Walls, clearance: Array, reach: float) -> Bridges:
         clearance, tips.places[:, None], ways, first, limits[:, None] / np.minimum(1 + SIDEWAYS * FAN**2, 2)
     )
     is_loose = tips.is_end & (lengths > first).all(1)
-    lengths[at_edge & ~is_loose[:, None]] = np.inf
+    lengths[at_edge & (~is_loose[:, None] | (lengths > EDGE_REACH * reach))] = np.inf
     doubts = (1 + SIDEWAYS * FAN**2) * np.where(at_edge, TO_EDGE, 1) * np.where(tips.is_end, 1, FROM_CORNER)[:, None]
     best = np.arange(len(lengths)), np.argmin(lengths * doubts, 1)
     found = np.flatnonzero((lengths * doubts)[best] <= limits)

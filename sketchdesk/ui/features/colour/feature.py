@@ -1,6 +1,6 @@
 """Adds the Colour menu, its tools and its panel."""
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QRadioButton, QTabWidget
 
 from sketchdesk.editor import marks
 from sketchdesk.editor.colouring import LASSO_FILLS
@@ -8,7 +8,7 @@ from sketchdesk.ui.features.colour.gaps import Gaps
 from sketchdesk.ui.features.colour.hover import Hover
 from sketchdesk.ui.features.colour.panel import ColourPanel
 from sketchdesk.ui.features.colour.tools import Bucket, Eyedropper, LassoFill
-from sketchdesk.ui.widgets.controls import Choice, button, hint, row
+from sketchdesk.ui.widgets.controls import button, hint, row
 from sketchdesk.ui.workbench import Action, ToolEntry, Workbench
 
 TOOLS = {  # text, key, icon and tip
@@ -22,13 +22,13 @@ TOOLS = {  # text, key, icon and tip
 class Colour:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._colouring = bench, (colouring := bench.editor.colouring)
-        self._last_filler = "bucket"
+        self._last_filler, settings = "bucket", bench.session.settings
         self._gaps, self.gap_count = Gaps(bench.canvas, colouring), hint("")
         self.hover = Hover(bench.canvas, colouring)
-        self.lasso_mode = Choice(LASSO_FILLS)
-        self.lasso_mode.setMinimumContentsLength(20)
-        self._set_lasso_mode(bench.session.settings.lasso_fill)
-        self.lasso_mode.currentIndexChanged.connect(lambda: self._set_lasso_mode(self.lasso_mode.value))
+        self.lasso_modes = {mode: QRadioButton(text) for mode, text in LASSO_FILLS.items()}
+        for mode, choice in self.lasso_modes.items():
+            choice.toggled.connect(lambda is_on, mode=mode: is_on and setattr(settings, "lasso_fill", mode))
+        self.lasso_modes.get(settings.lasso_fill, self.lasso_modes["ink"]).setChecked(True)
 
         flats = Action(
             "flats", "Make &Flats", self._make_flats, "Ctrl+Shift+F", tip="Give every area a colour of its own"
@@ -52,14 +52,12 @@ class Colour:
         close_all = button("Close All", colouring.close_gaps)
         return {
             "bucket": ToolEntry(Bucket(canvas, colouring), hint(advice)),
-            "lasso_fill": ToolEntry(LassoFill(canvas, colouring), row(self.lasso_mode, hint("Draw a loop."), None)),
+            "lasso_fill": ToolEntry(
+                LassoFill(canvas, colouring), row(hint("Draw a loop:"), *self.lasso_modes.values(), None)
+            ),
             "eyedropper": ToolEntry(Eyedropper(canvas, colouring, self._fill_next), hint("Click a colour.")),
             "gaps": ToolEntry(self._gaps, row(close_all, self.gap_count, None)),
         }
-
-    def _set_lasso_mode(self, mode: str) -> None:
-        self.lasso_mode.value = mode
-        self._bench.session.settings.lasso_fill = self.lasso_mode.value
 
     def _make_flats(self) -> None:
         self._colouring.make_flats()
@@ -75,9 +73,9 @@ class Colour:
 
     def _fill_next(self) -> None:
         """Takes up a tool that uses the colour which was just chosen."""
-        if self.lasso_mode.value == "ink":
+        if self.lasso_modes["ink"].isChecked():
             if self._bench.session.tool == "lasso_fill":
-                self._set_lasso_mode("colour")
+                self.lasso_modes["colour"].setChecked(True)
             else:
                 self._last_filler = "bucket"
         self._bench.use_tool(self._last_filler)
