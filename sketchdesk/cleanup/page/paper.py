@@ -51,7 +51,7 @@ def darkness(pixels: Array, blacks: Array | None = None, on_sheet: Array | None 
     dark = cv2.divide(pixels, cv2.resize(paper.astype(np.float32), (width, height)), dtype=cv2.CV_32F)
     # A closing rides on the brightest grain, so plain paper comes out slightly dark.
     bare = np.maximum(np.percentile(_thinned(dark, on_sheet), 65, axis=0), 0.8)
-    cv2.subtract(np.append(np.resize(bare, 3), 0.0), dark, dst=dark)
+    cv2.subtract(np.array([*np.resize(bare, 3), 0], float), dark, dst=dark)
     return dark if on_sheet is None else cv2.copyTo(dark, on_sheet, np.zeros_like(dark))
 
 
