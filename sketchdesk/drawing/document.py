@@ -1,22 +1,25 @@
 """A page and its layers. Nothing here ever changes: an edit makes a new document that shares the rest."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
+
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.ink import Ink, Mark, bounds_of
+from sketchdesk.drawing.ink import Box, Ink, Mark, bounds_of, box_around
 from sketchdesk.files import Fingerprint
 
 Dpi = tuple[float, float]
-LayerKind = Literal["picture", "pen", "ink"]
+LayerKind = Literal["picture", "pen", "ink", "colour"]
 CorrectionKind = Literal["keep", "remove", "connect", "region", "erase"]
 
 MOST_PIXELS = 300_000_000  # A3 at 1200 dpi has 278 million
 MOST_MARKS = 500_000
 MOST_LAYERS = 500
+MOST_SWATCHES = 256
 FADED = 0.25  # the opacity of a rough under its ink
 
 
@@ -29,6 +32,11 @@ class Picture:
     pixels: Array  # uint8: (height, width) for grey, or with 3 channels for RGB or 4 for RGBA
     origin: tuple[int, int] = (0, 0)  # of its top left corner, on the page
     multiplies: bool = False  # darkens what lies under it, instead of covering it
+
+    @property
+    def box(self) -> Box:
+        (left, top), (height, width) = self.origin, self.pixels.shape[:2]
+        return left, top, left + width, top + height
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,15 +78,30 @@ class Layer:
     visible: bool = True
     opacity: float = 1
     id: str = field(default_factory=new_id)
+    locked: bool = False  # its contents cannot be changed, though its name, look and place in the stack can
 
     @staticmethod
     def of_picture(name: str, picture: Picture, visible: bool = True, opacity: float = 1) -> "Layer":
         """Pictures are drafts, since the finished art is made of marks."""
         return Layer(name, kind="picture", picture=picture, draft=True, visible=visible, opacity=opacity)
 
+    @property
+    def contents(self) -> tuple[Picture | None, Ink, CleaningRecord | None]:
+        return self.picture, self.marks, self.cleaning
+
+    @property
+    def holds_lines(self) -> bool:
+        return self.kind in ("pen", "ink")
+
     @cached_property
     def bounds(self) -> Array:
         return bounds_of(self.marks)
+
+
+def box_of_layers(layers: Iterable[Layer]) -> Box:
+    """At least one must hold something."""
+    boxes = np.vstack([layer.picture.box if layer.picture else layer.bounds for layer in layers])
+    return box_around(boxes.reshape(-1, 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +110,11 @@ class Document:
     dpi: Dpi | None = None
     layers: tuple[Layer, ...] = ()  # bottom first
     sources: tuple[Fingerprint, ...] = ()  # of the files that it was made from, which no result may replace
+    palette: tuple[str, ...] = ()  # "#rrggbb"
+
+    @property
+    def is_coloured(self) -> bool:
+        return any(layer.kind == "colour" and layer.marks for layer in self.finished().layers)
 
     def find(self, layer_id: str | None) -> Layer | None:
         return next((layer for layer in self.layers if layer.id == layer_id), None)
@@ -98,6 +126,12 @@ class Document:
 
     def underdrawing_of(self, ink_id: str) -> Layer | None:
         return next((layer for layer in self.layers if layer.underdrawing_of == ink_id), None)
+
+    def linked_to(self, ids: Collection[str]) -> set[str]:
+        """These layers, their roughs and all the ink of those, which must stay in register to be cleaned again."""
+        rough_of = {layer.id: layer.cleaning.source if layer.cleaning else layer.id for layer in self.layers}
+        roughs = {rough_of.get(each) for each in ids}
+        return {each for each, rough in rough_of.items() if rough in roughs}
 
     def with_layer(self, layer: Layer, above: str | None = None) -> "Document":
         """Takes the place of the layer with the same id. A new layer goes above `above`, or on top."""

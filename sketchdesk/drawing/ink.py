@@ -1,5 +1,6 @@
 """Strokes, the one type in which the pen, the cleaner and the file formats meet."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -63,6 +64,10 @@ Mark = Stroke | Solid
 Ink = tuple[Mark, ...]  # bottom first
 
 
+def is_colour(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("#[0-9a-f]{6}", value))
+
+
 def move(points: Array, matrix: Array) -> Array:
     moved: Array = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]
     return moved
@@ -73,8 +78,15 @@ def scaling(x: float, y: float, shift: tuple[float, float] = (0, 0)) -> Array:
 
 
 def box_around(points: Array, margin: float = 0) -> Box:
-    (left, top), (right, bottom) = points[:, :2].min(0).tolist(), points[:, :2].max(0).tolist()
+    columns = np.ascontiguousarray(points[:, :2].T)  # numpy reduces along rows many times as fast
+    (left, top), (right, bottom) = columns.min(1).tolist(), columns.max(1).tolist()
     return left - margin, top - margin, right + margin, bottom + margin
+
+
+def corners_of(box: Box) -> Array:
+    """Clockwise on the screen, from the top left."""
+    left, top, right, bottom = box
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
 
 
 def bounds_of(ink: Ink) -> Array:
@@ -83,7 +95,10 @@ def bounds_of(ink: Ink) -> Array:
 
 
 def overlapping(bounds: Array, box: Box) -> list[int]:
-    found: list[int] = np.flatnonzero((bounds[:, :2] <= box[2:]).all(1) & (bounds[:, 2:] >= box[:2]).all(1)).tolist()
+    left, top, right, bottom = bounds.T
+    found: list[int] = np.flatnonzero(
+        (left <= box[2]) & (top <= box[3]) & (right >= box[0]) & (bottom >= box[1])
+    ).tolist()
     return found
 
 

@@ -3,8 +3,11 @@
 import contextlib
 import json
 import re
+import sys
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
+
+import platformdirs
 
 from sketchdesk.drawing.pen import PenStyle
 from sketchdesk.errors import SketchDeskError
@@ -20,6 +23,8 @@ class Settings:
     device: str = "auto"
     geometry: str = ""  # this and the next are Qt's own bytes, in hexadecimal
     layout: str = ""
+    scrolling: str = "auto"
+    shortcuts: list[str] = field(default_factory=list)  # those that were changed, as "command=keys"
     recent: list[str] = field(default_factory=list)
     pen_size: float = 4.0
     pen_colour: str = "#000000"
@@ -29,6 +34,14 @@ class Settings:
     eraser_size: float = 20.0
     eraser_mode: str = "part"
     brush_size: float = 20.0
+    pen_snaps: bool = True
+    repair_size: float = 40.0
+    repair_strength: float = 0.6
+    keeps_joints: bool = True
+    fill_colour: str = "#f6d3b3"
+    fill_gaps: float = 0.5
+    lasso_fill: str = "ink"
+    width_unit: str = "px"
 
     @staticmethod
     def load() -> tuple["Settings", str]:
@@ -70,11 +83,20 @@ class Settings:
     @property
     def folder(self) -> Path:
         """Where file dialogs start."""
-        return Path(self.recent[0]).parent if self.recent else Path.cwd()
+        return Path(self.recent[0]).parent if self.recent else _first_folder()
 
     @property
     def pen(self) -> PenStyle:
         return PenStyle(self.pen_size, self.pen_colour, self.pen_smoothing, self.pen_taper, self.pen_firmness)
+
+
+def _first_folder() -> Path:
+    """Finder starts a program in "/", and Explorer in the system's folder. Only a terminal's choice is meant."""
+    if sys.stdin and sys.stdin.isatty():
+        return Path.cwd()
+    return next(
+        filter(Path.is_dir, (platformdirs.user_pictures_path(), platformdirs.user_documents_path())), Path.home()
+    )
 
 
 def _is_json_object(text: str) -> bool:
@@ -87,7 +109,7 @@ def _is_json_object(text: str) -> bool:
 def _like(default: object, value: object) -> object:
     if isinstance(default, float) and isinstance(value, int | float | str) and 0 <= float(value) < 1e4:
         return float(value)
-    if isinstance(default, str) and isinstance(value, str):
+    if isinstance(default, str | bool) and isinstance(value, type(default)):
         return value
     if isinstance(default, list) and isinstance(value, list):
         return [str(each) for each in value]

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QColor,
     QCursor,
     QFocusEvent,
+    QInputDevice,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -20,18 +21,21 @@ from PySide6.QtGui import (
     QPalette,
     QResizeEvent,
     QTabletEvent,
+    QTouchEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.ink import Ink, scaling
+from sketchdesk.drawing.ink import Box, Ink, scaling
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.session import Session
-from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, with_highlight
+from sketchdesk.ui.canvas.fingers import Fingers
+from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, Sketch, with_highlight
 from sketchdesk.ui.canvas.pointer import Pointer, Touch
 from sketchdesk.ui.canvas.tool import Tool
 from sketchdesk.ui.canvas.view import View
+from sketchdesk.ui.canvas.wheel import Wheel
 from sketchdesk.ui.widgets.images import qt_outline, qt_transform
 
 BACKDROP = 1200  # pixels along the whole page, shown where a moved view has no frame yet
@@ -50,9 +54,10 @@ class Canvas(QWidget):
         self.frames, self._backdrop = Frames(session.job_queue()), Frames(session.job_queue())
         self.standby: list[Tool] = []  # tools that may claim a touch whichever is current
         self.overlays: list[Callable[[QPainter], None]] = []  # painted in page coordinates
-        self._pointer = Pointer()
+        self._pointer, self._fingers, self._wheel = Pointer(), Fingers(), Wheel()
         self._dragging: Tool | None = None
         self._preview: Scene | None = None
+        self._sketch: Sketch | None = None
         self._unrendered: list[tuple[int, QPainterPath, QColor]] = []  # each with the first frame that will have it
         self._space_is_down = False
         self._is_fitted = True
@@ -64,6 +69,7 @@ class Canvas(QWidget):
         self.setTabletTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.frames.arrived.connect(self._frame_arrived)
         self._backdrop_timer.timeout.connect(self._render_backdrop)
@@ -73,6 +79,12 @@ class Canvas(QWidget):
     @property
     def middle(self) -> complex:
         return complex(self.width(), self.height()) / 2
+
+    @property
+    def frame_geometry(self) -> tuple[Array, tuple[int, int]]:
+        """The matrix from the page to the screen's own pixels, and how many of those there are."""
+        ratio = self.devicePixelRatioF()
+        return self.view.matrix * ratio, (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
 
     def use(self, tool: Tool) -> None:
         """A drag that is under way is finished by the tool that began it."""
@@ -95,8 +107,13 @@ class Canvas(QWidget):
 
     def preview(self, scene: Scene | None) -> None:
         """Shows other layers than the document's, until it is given None."""
-        self._preview = scene
+        self._preview, self._sketch = scene, None
         self.render_again()
+
+    def sketch(self, sketch: Sketch, box: Box) -> None:
+        """A quicker preview, for a tool that knows where each move has changed the page."""
+        self._sketch = sketch
+        self.frames.request(self._scene(), *self.frame_geometry, sketch, box)
 
     def show_until_rendered(self, ink: Ink) -> None:
         """Keeps marks that were just added on the screen until a frame has them."""
@@ -112,9 +129,8 @@ class Canvas(QWidget):
         return True
 
     def render_again(self) -> None:
-        ratio = self.devicePixelRatioF()
-        matrix, size = self.view.matrix * ratio, (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
-        self.frames.request(self._preview or self._scene(), matrix, size)
+        matrix, size = self.frame_geometry
+        self.frames.request(self._preview or self._scene(), matrix, size, self._sketch)
         self.frame_requested.emit(matrix, size)
         self.update()
 
@@ -158,6 +174,11 @@ class Canvas(QWidget):
             for touch in self._pointer.read(event):
                 self._handle(touch)
             return True
+        if isinstance(event, QTouchEvent) and event.deviceType() == QInputDevice.DeviceType.TouchScreen:
+            event.accept()  # as above
+            if view := self._fingers.read(event, self.view, self._pointer.pen_is_near or bool(self._dragging)):
+                self.set_view(view)
+            return True
         if isinstance(event, QNativeGestureEvent):
             by = {
                 Qt.NativeGestureType.ZoomNativeGesture: 1 + event.value(),
@@ -170,16 +191,7 @@ class Canvas(QWidget):
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms, and two fingers on a trackpad pan."""
-        notches, held = (event.angleDelta().y() or event.angleDelta().x()) / 120, event.modifiers()
-        if held & Qt.KeyboardModifier.AltModifier:
-            self.set_view(self.view.scaled_rotated(degrees(15 * notches), _point(event.position())))
-        elif held & Qt.KeyboardModifier.ControlModifier or (
-            event.pixelDelta().isNull() and not held and not event.angleDelta().x()
-        ):
-            self.set_view(self.view.scaled_rotated(1.2**notches, _point(event.position())))
-        else:
-            self.set_view(self.view.panned(_point(QPointF(event.pixelDelta())) or 60 * notches))
+        self.set_view(self._wheel.read(event, self.view, self.session.settings.scrolling))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         arrows: dict[int, complex] = {Key.Key_Left: 1, Key.Key_Right: -1, Key.Key_Up: 1j, Key.Key_Down: -1j}
@@ -224,7 +236,7 @@ class Canvas(QWidget):
         try:
             finish()
         finally:  # or a fault in one tool would hold up every job's result, and every save
-            self.preview(None) if self._preview else self.update()
+            self.preview(None) if self._preview or self._sketch else self.update()
             self.session.set_dragging(False)
 
     def _tool_for(self, touch: Touch) -> Tool:
@@ -247,16 +259,22 @@ class Canvas(QWidget):
         self._backdrop_timer.start()
 
     def _render_backdrop(self) -> None:
+        if self.session.is_dragging:  # it would take the processor from the tool
+            self._backdrop_timer.start()
+            return
         document = self.session.document
         zoom = min(BACKDROP / max(document.size), 1)
         size = math.ceil(document.size[0] * zoom), math.ceil(document.size[1] * zoom)
         self._backdrop.request(lambda: document.layers, scaling(zoom, zoom), size)
 
     def _frame_arrived(self) -> None:
-        self._unrendered = [
-            each for each in self._unrendered if self.frames.frame and each[0] > self.frames.frame.serial
-        ]
-        self.update()
+        frame = self.frames.frame
+        self._unrendered = [each for each in self._unrendered if frame and each[0] > frame.serial]
+        if self._sketch and frame and frame.patch is not None:
+            to_screen = frame.to_page * qt_transform(self.view.matrix)
+            self.update(to_screen.mapRect(frame.patch).adjusted(-1, -1, 1, 1))
+        else:
+            self.update()
 
 
 def degrees(angle: float) -> complex:
