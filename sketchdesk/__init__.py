@@ -25,13 +25,15 @@ def clean(
     page: int | None = None,
     line_width_mm: float | None = None,
     straighten: bool = False,
+    flats: bool = False,
     device: str = "auto",
     **options: Any,
 ) -> LineArt:
     """Clean a rough, given as a path, a numpy array or a Pillow image.
 
     The options are `simplify`, `line_width`, `weight`, `specks`, `gaps`, `hatching`, `underdrawing`, `colours`,
-    `keep` and `model`. A file with several pages needs a `page`, counted from 1.
+    `keep` and `model`. A file with several pages needs a `page`, counted from 1. With `flats`, each area is filled
+    with a colour of its own, under the ink.
     """
     import numpy as np
     from PIL import Image
@@ -40,7 +42,7 @@ def clean(
     from sketchdesk.cleanup.result import CleanPipeline
     from sketchdesk.formats import scan
 
-    pipeline = CleanPipeline(CleanOptions(**options), line_width_mm, straighten, device)
+    pipeline = CleanPipeline(CleanOptions(**options), line_width_mm, straighten, device, flats)
     if isinstance(source, str | os.PathLike):
         if page is None and (count := scan.count_pages(Path(source))) > 1:
             raise SketchDeskError(f"{source}: has {count} pages; choose one with page=")

@@ -10,6 +10,7 @@ import click
 
 from sketchdesk.cli.clean import clean
 from sketchdesk.cli.evaluate import evaluate
+from sketchdesk.cli.learn import learn
 from sketchdesk.cli.models import models
 from sketchdesk.cli.teach import teach
 from sketchdesk.cli.train import train
@@ -30,20 +31,20 @@ class _WindowByDefault(click.Group):
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path), required=False)
-def window(file: Path | None) -> None:
-    """Open FILE in the window."""
+@click.argument("files", metavar="[FILE]...", type=click.Path(path_type=Path), nargs=-1)
+def window(files: tuple[Path, ...]) -> None:
+    """Open each FILE in the window."""
     from sketchdesk.ui.launch import launch
 
-    sys.exit(launch(file))
+    sys.exit(launch(*files))
 
 
 @click.group(
     "sketchdesk",
     cls=_WindowByDefault,
-    commands=[clean, translate, teach, train, evaluate, models],
+    commands=[clean, translate, teach, train, learn, evaluate, models],
     invoke_without_command=True,
-    subcommand_metavar="[FILE | COMMAND [ARGS]...]",
+    subcommand_metavar="[FILE... | COMMAND [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sketchdesk")
@@ -51,7 +52,7 @@ def window(file: Path | None) -> None:
 def sketchdesk(context: click.Context) -> None:
     """Turn rough sketches into crisp, editable line art. With no command, open the window."""
     if context.invoked_subcommand is None:
-        context.invoke(window)
+        context.invoke(window, files=())
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,7 +7,6 @@ import numpy as np
 
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.shapes import line_strings
 from sketchdesk.translation.normal import Frame, boxes, gaps, sizes
 
 STEP = 0.015
@@ -54,7 +53,9 @@ def dense(lines: Polylines) -> Polylines:
 
 def floating(lines: Polylines) -> Array:
     """Which lines lie well inside the drawing's outline, and touch none that do not."""
-    is_inner = (lines.means(depths(lines.points, lines.points) > 2 * STEP) > 0.9) & (sizes(lines) < 0.8 * sizes(lines).max())
+    is_inner = (lines.means(depths(lines.points, lines.points) > 2 * STEP) > 0.9) & (
+        sizes(lines) < 0.8 * sizes(lines).max()
+    )
     if is_inner.any():
         inner, outer = lines.select(is_inner), lines.select(~is_inner)
         is_inner[is_inner] = np.minimum.reduceat(gaps(inner.points, outer.points).min(1), inner.first) > 1.2 * STEP

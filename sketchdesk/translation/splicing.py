@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import shapely
 
 from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.polylines import Polylines

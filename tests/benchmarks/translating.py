@@ -79,7 +79,9 @@ def main(folder, out, model="doodles"):
         same += [share_kept(own, translator.translate(own, word)[0].lines) for own in subject(word).held_out[:5]]
         earlier = None
         for count in range(1, min(len(drawing), 8) + 1):
-            so_far, newest = (drawing.select(test(np.arange(len(drawing)), count - 1)) for test in (np.less_equal, np.equal))
+            so_far, newest = (
+                drawing.select(test(np.arange(len(drawing)), count - 1)) for test in (np.less_equal, np.equal)
+            )
             result = timed(lifts, lift, translator, so_far, word, earlier)
             if earlier:
                 shown.append(share_kept(newest, result.lines, Frame.around(so_far).size))
@@ -107,7 +109,9 @@ def main(folder, out, model="doodles"):
     order = np.random.default_rng(SEED).permutation(CASES)
     write_sheet(Path(out, "blind.png"), [(str(place), [(made[index], "black")]) for place, index in enumerate(order)])
     Path(out, "blind.txt").write_text("\n".join(targets[index] for index in order))
-    parts = [[(each.source, "#f0c8c8"), (each.source.cut(each.kept), "black"), (each.added, "#2f6fed")] for each in results]
+    parts = [
+        [(each.source, "#f0c8c8"), (each.source.cut(each.kept), "black"), (each.added, "#2f6fed")] for each in results
+    ]
     write_sheet(Path(out, "sheet.png"), list(zip((" to ".join(pair) for pair in pairs), parts, strict=True)))
 
 

@@ -16,7 +16,7 @@ from sketchdesk_training.loop.descent import mixed_precision
 from sketchdesk_training.loop.job import Job
 
 TEMPERATURE = 0.6  # lower is smoother and more typical, and repeats itself more
-SHORTLIST = 320  # of each word
+SHORTLIST = 320  # of each word, and a third of those drawn at most
 WORDS_AT_ONCE = 8  # on a GPU, which takes about 15 GB under the large preset
 KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]  # cuDNN's would be compiled anew for each length
 SUSPECTS = 4  # training drawings with the likest pictures, which are then compared line by line
@@ -41,7 +41,7 @@ def shortlist(network: Doodler, material: Material, drawn: int, job: Job) -> Arr
             rows[:, 0, 2] = Pen.UP
             stack = stacks.with_points(rows, framed(rows[..., :2].float()))
             merit = quality(network.picker, stack, word, training[word]) - 9 * is_cut_short
-            best = merit.argsort(descending=True)[:SHORTLIST]
+            best = merit.argsort(descending=True)[: min(SHORTLIST, drawn // 3)]
             found["rows"].append(rows[best].byte())
             found["quality"].append(merit[best])
             found["novelty"].append(novelty(stack[best], training[word]))
