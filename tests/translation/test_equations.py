@@ -1,5 +1,7 @@
 """Cycle Sketch GAN's equations, against torch's own implementations."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -95,10 +97,21 @@ def test_noise_touches_only_what_is_exact():
 
 
 def test_augmentation_stretches_and_drops_inner_points():
-    line = Polylines.of([np.linspace([0, 0], [1, 1], 2002)])
-    changed = augmented(line, np.random.default_rng(0))
-    assert len(changed.points) == pytest.approx(1802, abs=50)
-    assert (np.abs(changed.points[-1] - 1) <= 0.15).all() and changed.points[-1, 0] != changed.points[-1, 1]
+    line = torch.tensor(np.linspace([0, 0, Pen.DOWN], [1, 1, Pen.DOWN], 2002)[None]).float()
+    line[0, 0, 2] = Pen.UP
+    (changed,) = augmented(line, torch_rng())
+    assert (changed[:, 2] != Pen.ENDED).sum() == pytest.approx(1802, abs=50)
+    assert ((changed[-1, :2] - 1).abs() <= 0.15).all() and changed[-1, 0] != changed[-1, 1]
+
+
+def test_dropout_and_noise_are_drawn_on_the_generator_s_device(monkeypatch):
+    devices, rng = [], SimpleNamespace(device=torch.device("meta"))
+    for name in ("rand", "randn"):
+        monkeypatch.setattr(
+            torch, name, lambda shape, generator, device: devices.append(device) or torch.empty(shape, device=device)
+        )
+    result = Generator(8, 1).to("meta")(torch.empty(2, 50, 5, device="meta"), rng).sample(rng)
+    assert result.is_meta and devices == [rng.device] * 4
 
 
 def test_long_drawings_are_simplified_and_never_cut_short():

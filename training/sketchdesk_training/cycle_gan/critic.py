@@ -11,7 +11,7 @@ from sketchdesk.models.layers import uniform
 
 PENALTY = 10
 JITTER = 0.01
-SIDE = 40  # of the pictures that a critic sees
+SIDE = 32  # of the pictures that a critic sees
 
 
 class Critic(nn.Module):
@@ -47,11 +47,11 @@ class PictureCritic(nn.Module):
             nn.AvgPool2d(2, 1, 1),  # a line that is a pixel out still has a gradient
             *(
                 part
-                for sizes in ((1, 24), (24, 48), (48, 96))
+                for sizes in ((1, 12), (12, 24), (24, 48))
                 for part in (nn.Conv2d(*sizes, 4, 2, 1), nn.LeakyReLU(LEAK))
             ),
             nn.Flatten(),
-            nn.Linear(96 * (SIDE // 8) ** 2, 1),
+            nn.Linear(48 * (SIDE // 8) ** 2, 1),
         )
 
     def forward(self, pictures: Tensor) -> Tensor:

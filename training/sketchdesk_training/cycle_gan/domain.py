@@ -18,12 +18,12 @@ DROP = 0.1
 
 
 def points_needed(subjects: Sequence[Subject]) -> int:
-    """Enough for the usual drawing of the more detailed subject. Longer ones are simplified until they fit."""
+    """Enough for most drawings of the more detailed subject. Longer ones are simplified until they fit."""
     usual = max(
-        np.median([len(simplified(lines, TOLERANCE).points) for lines in subject.training[:500]])
+        np.quantile([len(simplified(lines, TOLERANCE).points) for lines in subject.training[:500]], 0.8)
         for subject in subjects
     )
-    return int(np.clip(1.2 * usual // 10 * 10, FEWEST_POINTS, MOST_POINTS))
+    return int(np.clip(usual // 10 * 10, FEWEST_POINTS, MOST_POINTS))
 
 
 class Domain:

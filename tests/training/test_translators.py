@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import sketchdesk
+from helpers import doodles, write_ndjson
+from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.models.card import read_card
+from sketchdesk.models.layers import randomise
+from sketchdesk.models.paths import spread
+from sketchdesk.models.shape_gan import PROBES, ShapeGan
+from sketchdesk.translation.library import load_library
+from sketchdesk.translation.normal import normalised, share_kept
+from sketchdesk_training import stacks
+from sketchdesk_training.corpus import read_subject
+from sketchdesk_training.cycle_gan.domain import Domain
+from sketchdesk_training.cycle_gan.presets import PRESETS
+from sketchdesk_training.cycle_gan.shaping import ShapeGanTrainer
+from sketchdesk_training.cycle_gan.warm_start import start_from
+from sketchdesk_training.doodles.presets import PRESETS as DOODLES
+from sketchdesk_training.doodles.sketching import novelty
+from sketchdesk_training.loop.events import Watcher
+
+CPU = torch.device("cpu")
+
+
+def normal(kind, count=20):
+    return [normalised(Polylines.of(drawing)) for drawing in doodles(kind, count)]
+
+
+def test_the_critics_alone_move_boxes_towards_rings(words):
+    boxes, rings = domains = [Domain(read_subject(path, Watcher()), 50, CPU) for path in words]
+    randomise(network := ShapeGan(["box", "ring"], 8, 1, 50, 1), 0)
+    for generator in network.generators:
+        start_from(generator, boxes.stack, boxes.stack)
+    preset = replace(
+        PRESETS["compact"], batch=4, learning_rate=4e-3, keeping_weight=0, cycle_weight=0, bending_weight=0
+    )
+    trainer = ShapeGanTrainer(network, domains, [boxes.stack, rings.stack], preset, 0, CPU)
+
+    def gap_to_rings():
+        points, down = network.generators[1](spread(*stacks.paths(boxes.held_out), PROBES))
+        return novelty(torch.cat([points, 1 - down[..., None]], 2).detach(), rings.stack).mean()
+
+    before = gap_to_rings()
+    for step in range(80):
+        trainer.step(step)
+    assert gap_to_rings() < 0.7 * before
+
+
+def test_a_gan_learns_the_user_s_drawings_whatever_they_are_called(command, words, tmp_path):
+    cats = write_ndjson(tmp_path / "cat.ndjson", doodles("box"))
+    assert command("train", "translate", words[1], cats, "-o", "run", "--steps", 3)[0] == 0
+    ring, library = normal("ring")[0], load_library("run")
+    round_one, flat_one = (library.single_pass(Polylines(ring.points * (1, y), ring.counts), "cat") for y in (1, 0.7))
+    assert share_kept(round_one, normal("box")[0], 2) > 0.9
+    assert np.ptp(flat_one.points[:, 1]) < 0.8 * np.ptp(round_one.points[:, 1])
+
+
+def test_a_copy_is_found_even_if_it_is_mirrored_and_stretched():
+    rng = np.random.default_rng(0)
+    drawings = [normalised(Polylines.of([rng.random((6, 2))])) for _ in range(12)]
+    copy = normalised(Polylines(drawings[0].points * (-1, 0.8), drawings[0].counts))
+    asked, known = (torch.from_numpy(stacks.stacked(each, 10)) for each in ([copy, drawings[-1]], drawings[:-1]))
+    of_copy, of_other = novelty(asked, known)
+    assert of_copy < 0.005 and of_other > 0.04
+
+
+@pytest.mark.usefixtures("few_drawn")
+def test_a_doodles_run_ends_in_a_sketchbook(command, words, tmp_path):
+    assert command("train", "doodles", words[0].parent, "-o", "run", "--steps", 2, "--batch", 4)[0] == 0
+    card = read_card(tmp_path / "run" / "model.safetensors")
+    assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.5
+    assert sketchdesk.translate(doodles("box")[0], "ring", model="run").drawings[0]
+
+
+@pytest.fixture
+def few_drawn(monkeypatch):
+    monkeypatch.setitem(DOODLES, "compact", replace(DOODLES["compact"], drawn=12))
