@@ -1,6 +1,7 @@
 """What a translation needs to know of the artist's drawing. Lengths are shares of its size."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ MOST_STROKES, MOST_INK = 48, 16  # a drawing with more is reduced to its main sh
 CORNER, CORNER_REACH = np.radians(50), 3  # a sharper turn, between the points this many steps either side
 SHORTEST_PIECE = 7  # steps
 SMALL = 0.25  # a stroke under this size is never cut, and keeps its shape
+MOST_FEATURES = 9  # strokes of a face
 STRAY, STRAY_GAP = 0.04, 0.15  # a stroke under this size, and this far outside all larger ones, is a slip of the pen
 
 
@@ -40,10 +42,22 @@ class Source:
         is_reduced = main.sum() < counts.sum()
         return Source(frame, np.flatnonzero(main), lines, _pieces(lines), floating(lines), is_pinned[main], is_reduced)
 
-    @property
+    @cached_property
+    def has_face(self) -> bool:
+        """Whether its details are a pair of eyes, something below them, and little else."""
+        if not 3 <= self.is_detail.sum() <= MOST_FEATURES:
+            return False
+        details = self.lines.select(self.is_detail)
+        (x, y), is_eye = boxes(details).mean(1).T, sizes(details) < SMALL
+        apart, has_mouth = x[:, None] - x, (y > y[:, None] + 0.08)
+        is_between = (x > x[None, :, None]) & (x < x[:, None, None])
+        is_pair = twins(details) & (apart > 0.1) & is_eye & is_eye[:, None]
+        return bool((is_pair & (is_between & has_mouth).any(2)).any())
+
+    @cached_property
     def weights(self) -> Array:
-        """Of each point, summing to 1. A detail says more than its length."""
-        weights = np.where(self.is_detail, np.maximum(1, 8 / self.lines.counts), 1)[self.lines.owner]
+        """Of each point, summing to 1. A face is kept as it is, so no generated line need pass through it."""
+        weights = np.where(self.is_detail & self.has_face, 0.05, 1)[self.lines.owner]
         return np.asarray(weights / weights.sum())
 
 
@@ -62,9 +76,17 @@ def floating(lines: Polylines) -> Array:
     return np.asarray(is_inner)
 
 
+def twins(lines: Polylines) -> Array:
+    """(lines, lines): which are about as large as each other, and level."""
+    height, size = boxes(lines)[..., 1].mean(1), sizes(lines)
+    return np.asarray((np.abs(height[:, None] - height) < 0.06) & (np.abs(size[:, None] - size) < 0.03 + 0.3 * size))
+
+
 def depths(points: Array, around: Array) -> Array:
     """How far each of `points` lies inside the convex hull of `around`. It is negative outside."""
     hull = as_complex(cv2.convexHull(around.astype(np.float32))[:, 0])
+    is_side = np.abs(np.roll(hull, -1) - hull) > 1e-4  # the two ends of a loop would give one of any direction
+    hull = hull[is_side] if is_side.any() else hull
     inward = 1j * unit(np.roll(hull, -1) - hull)
     return np.asarray((points @ as_columns(inward).T - (hull * inward.conj()).real).min(1))
 

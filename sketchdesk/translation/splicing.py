@@ -10,8 +10,8 @@ import numpy as np
 
 from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.translation.normal import boxes, gaps, sizes, together
-from sketchdesk.translation.source import SMALL, STEP, Source, dense, depths, floating
+from sketchdesk.translation.normal import gaps, sizes, together
+from sketchdesk.translation.source import SMALL, STEP, Source, dense, depths, floating, twins
 
 ALONG = 0.88  # the share of a piece that must run along generated lines
 ALONG_LOOP = 0.7  # the same for a loop, which may pass under ears or a handle
@@ -20,7 +20,7 @@ SHORTEST_ADDED = 5  # points
 EASE = 0.3  # the length over which an added line bends to meet a kept one
 CLEAR = 0.025  # details nearer than this to a line collide with it
 SAME_DETAIL = 0.1  # a generated detail this near one of the artist's gives way to it
-MOST_COLLIDING = 0.3  # share of the artist's details
+MOST_COLLIDING = 0.35  # share of the artist's details
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,14 @@ class Splicer:
         self._slanted, self._nearest, self._nearest_gap = slanted, slanted.argmin(1), slanted.min(1)
 
     def splice(self, forced: Array, with_details: bool = False) -> Spliced | None:
-        """`forced` strokes are kept whatever they lie on. None if the details are asked for and have no room."""
+        """`forced` strokes are kept whatever they lie on.
+
+        None if the details are asked for and have no room, or stand for nothing and are no face.
+        """
         source, ours = self._source, self._source.lines
         details = source.is_detail & (forced | with_details)
         replaced = self._replaced(details)
-        if with_details and not self._has_room(details, replaced):
+        if with_details and not ((source.has_face or replaced.any()) and self._has_room(details, replaced)):
             return None
         keep, covered = self._matched(forced & ~details, replaced)
         clutter = float(np.mean(keep & (self._nearest_gap > self._reach)))
@@ -130,9 +133,7 @@ class Splicer:
         is_detail = floating(theirs)
         replaced = is_detail & (theirs.means(gap) < SAME_DETAIL + 0.1 * size)
         replaced |= (is_detail | (size < SMALL / 2)) & (np.minimum.reduceat(gap, theirs.first) < CLEAR)
-        height = boxes(theirs)[..., 1].mean(1)
-        is_twin = (np.abs(height[:, None] - height) < 0.06) & (np.abs(size[:, None] - size) < 0.03 + 0.3 * size)
-        return np.asarray(replaced | (is_detail & is_twin[replaced].any(0)))
+        return np.asarray(replaced | (is_detail & twins(theirs)[replaced].any(0)))
 
     def _has_room(self, details: Array, replaced: Array) -> bool:
         ours, staying = self._source.lines, ~replaced[self._drawn.owner]

@@ -6,13 +6,16 @@ import numpy as np
 
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.translation.normal import FINE, TOLERANCE, gaps, simplified
+from sketchdesk.translation.normal import FINE, TOLERANCE, boxes, gaps, simplified, sizes
+from sketchdesk.translation.source import depths
 
 STEP = 0.01
 DOT = 0.035  # anything smaller is a dot, and is drawn as a ring of half this width
 HOOK = 0.04  # a shorter flick at the end of a stroke is a slip
 TOUCHING = 0.035  # ends this near a line were meant to meet it. More closes gaps that were meant
 DOUBLED = 0.02  # a stroke that stays this near others only goes over them
+CROWDED = 0.05  # a dot this near another is a blot
+FEW_DOTS = 2  # up to this many outside a drawing are slips. More are rain, or sparks
 STEADYING = 0.05  # the deviation of the blur along curves. More irons out real bumps
 ROUND = 0.075  # a loop whose radius varies less than this, for its proportions, is an ellipse
 
@@ -20,7 +23,7 @@ ROUND = 0.075  # a loop whose radius varies less than this, for its proportions,
 def tidied(lines: Polylines) -> Polylines:
     strokes = [_unhooked(as_complex(points)) for points in simplified(lines, TOLERANCE / 2).split()]
     lines = _without_doubles(_lines([_steadied(_closed(stroke)) for stroke in _joined(strokes)]))
-    return simplified(_meeting(lines), FINE)
+    return simplified(_meeting(_without_crumbs(lines)), FINE)
 
 
 def _lines(strokes: list[Array]) -> Polylines:
@@ -149,6 +152,18 @@ def _without_doubles(lines: Polylines) -> Polylines:
     is_near = np.minimum.reduceat(gaps(even.points, even.points), even.first, 1) < DOUBLED
     for index in np.argsort(-lines.lengths, kind="stable"):
         keep[index] = is_near[even.owner == index][:, keep].any(1).mean() < 0.8
+    return lines.select(keep)
+
+
+def _without_crumbs(lines: Polylines) -> Polylines:
+    is_dot = sizes(lines) < DOT
+    if is_dot.all() or not is_dot.any():
+        return lines
+    places = boxes(lines).mean(1)
+    is_outside = is_dot & (depths(places, lines.select(~is_dot).points) < 0)
+    keep = ~is_outside | (is_outside.sum() > FEW_DOTS)
+    for index in np.flatnonzero(is_dot)[::-1]:
+        keep[index] &= (keep & is_dot & (gaps(places[[index]], places)[0] < CROWDED)).sum() < 2
     return lines.select(keep)
 
 

@@ -25,7 +25,7 @@ ANYWHERE = -1e6, -1e6, 1e6, 1e6  # in sizes of the drawing
 # At a freedom of 0, 0.5 and 1, in NEARs: how far the artist's line may lie from a generated one, and still replace it.
 SPLICE_REACHES = 1.9, 1.4, 0.7
 OWN = 0.12  # further merit where the line is the artist's own stroke
-DETAILS = 0.1  # for keeping the details
+DETAILS, FACE = 0.05, 0.45  # for keeping the details, and for those that make a face
 SEAM = 0.012  # lost for each cut
 CLUTTER = 1.15  # lost for line that is kept and stands for nothing. Above 1, it is never kept for its own sake
 # Merit for a unit of the picker's log-probability, at a freedom of 0.5, and the factor on that at either end.
@@ -215,7 +215,7 @@ def _merit(result: Spliced, past: _Past | None, is_plausible: bool) -> float:
     merit = source.weights @ (shows + OWN * result.keep) - SEAM * result.seams
     merit -= CLUTTER * result.clutter * (0.3 if is_plausible else 1)
     if source.is_detail.any():
-        merit += DETAILS * result.keep[source.lines.first[source.is_detail]].all()
+        merit += (FACE if source.has_face else DETAILS) * result.keep[source.lines.first[source.is_detail]].all()
     if past:
         merit += STEADINESS * np.mean(gaps(past.probes, whole.points).min(1) < NEAR)
         merit += FOLLOWING * shows[past.is_new[source.lines.owner]].mean() if past.is_new.any() else 0

@@ -30,24 +30,24 @@ def normal(kind, count=20):
     return [normalised(Polylines.of(drawing)) for drawing in doodles(kind, count)]
 
 
-def test_the_critics_alone_move_boxes_towards_rings(words):
+def test_the_critics_alone_move_rings_towards_boxes(words):
     boxes, rings = domains = [Domain(read_subject(path, Watcher()), 50, CPU) for path in words]
     randomise(network := ShapeGan(["box", "ring"], 8, 1, 50, 1), 0)
     for generator in network.generators:
-        start_from(generator, boxes.stack, boxes.stack)
+        start_from(generator, rings.stack, rings.stack)
     preset = replace(
         PRESETS["compact"], batch=4, learning_rate=4e-3, keeping_weight=0, cycle_weight=0, bending_weight=0
     )
     trainer = ShapeGanTrainer(network, domains, [boxes.stack, rings.stack], preset, 0, CPU)
 
-    def gap_to_rings():
-        points, down = network.generators[1](spread(*stacks.paths(boxes.held_out), PROBES))
-        return novelty(torch.cat([points, 1 - down[..., None]], 2).detach(), rings.stack).mean()
+    def gap_to_boxes():
+        points, down = network.generators[0](spread(*stacks.paths(rings.held_out), PROBES))
+        return novelty(torch.cat([points, 1 - down[..., None]], 2).detach(), boxes.stack).mean()
 
-    before = gap_to_rings()
-    for step in range(80):
+    before = gap_to_boxes()
+    for step in range(60):
         trainer.step(step)
-    assert gap_to_rings() < 0.7 * before
+    assert gap_to_boxes() < 0.7 * before
 
 
 def test_a_gan_learns_the_user_s_drawings_whatever_they_are_called(command, words, tmp_path):

@@ -114,9 +114,17 @@ def untidiness(stack: Tensor, people: Tensor) -> Tensor:
     ink, strokes = ink / usual[2], strokes / usual[3]
     busy = 2 * (ink - 1.25).relu() + (strokes - 1.3).relu()
     bare = 1.5 * (1 - ink).relu() + 3 * (1 - strokes).relu()
-    is_symmetric_word = ((usual[4] - 0.5) / 0.15).clamp(0, 1)
-    total: Tensor = 10 * doubled + 1.5 * shaky + busy + bare - 3 * is_symmetric_word * symmetry
+    total: Tensor = 10 * doubled + 1.5 * shaky + busy + bare - 3 * _ramp(usual[4]) * symmetry
     return total
+
+
+def symmetry_of(people: Tensor) -> Tensor:
+    """From 0 to 1: how surely these are drawings of something symmetric."""
+    return _ramp(_measures(people)[4].mean())
+
+
+def _ramp(symmetry: Tensor) -> Tensor:
+    return ((symmetry - 0.5) / 0.15).clamp(0, 1)
 
 
 def _measures(stack: Tensor) -> Tensor:

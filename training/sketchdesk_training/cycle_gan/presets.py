@@ -19,12 +19,12 @@ class Preset:
     # The rest is for the compact generators, and the paper's are used where there are no prototypes.
     prototypes: int = 0
     warm_start: bool = False  # whether the prototypes begin as drawings of the target, or as random walks
-    keeping_weight: float = 0.6  # more follows the source more closely, and looks less like the target
+    keeping_weight: float = 0.5  # more follows the source more closely, and looks less like the target
     bending_weight: float = 0.6  # more keeps lines smooth and small parts in shape
-    critic_weights: tuple[float, float] = (0.03, 0.1)  # of the one that reads strokes, and the one that sees pictures
+    critic_weights: tuple[float, float] = (0.01, 0.06)  # of the one that reads strokes, and the one that sees pictures
 
 
-COMPACT = Preset(Budget(steps=2000), 32, 2, (16, 24, 32), 12, None, 1e-3, 1, 0.2, prototypes=48, warm_start=True)
+COMPACT = Preset(Budget(steps=2000), 32, 2, (16, 24, 32), 8, None, 1e-3, 1, 0.2, prototypes=48, warm_start=True)
 PRESETS = {
     "compact": COMPACT,
     "cold": replace(COMPACT, warm_start=False),

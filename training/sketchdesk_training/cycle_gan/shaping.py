@@ -5,6 +5,7 @@ result onto its source, and the critics are what stop it from ceasing to be the 
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -24,7 +25,7 @@ from sketchdesk_training.loop.descent import AveragedDescent, Descent
 
 BETAS = (0.5, 0.9)
 CRITIC_PACE = 2  # times the generators' learning rate, in place of more steps
-PROTOTYPE_PACE = 0.3  # the same, for the prototypes' points, whose noise shows as shaky lines
+PROTOTYPE_PACES = 3, 0.01  # the same, for the points of cold and of warm prototypes. More makes lines zigzag
 EXPLORING = 0.06  # a prototype that misses by this much more than the nearest is still trained now and then
 SIDES = (0, 1)
 
@@ -48,10 +49,11 @@ class ShapeGanTrainer:
         critics.to(device)
         rate, named = preset.learning_rate, dict(network.named_parameters())
         prototypes = [named.pop(name) for name in list(named) if name.endswith("prototypes")]
-        pace = PROTOTYPE_PACE if preset.warm_start else 1 / PROTOTYPE_PACE
+        pace = PROTOTYPE_PACES[preset.warm_start]
         groups: list[dict[str, Any]] = [{"params": list(named.values())}, {"params": prototypes, "lr": pace * rate}]
-        self._drawing = AveragedDescent(network, {"adam": torch.optim.Adam(groups, rate, BETAS)})
-        self._judging = Descent(critics, {"adam": torch.optim.Adam(critics.parameters(), CRITIC_PACE * rate, BETAS)})
+        adam = partial(torch.optim.Adam, betas=BETAS, fused=True)
+        self._drawing = AveragedDescent(network, {"adam": adam(groups, rate)})
+        self._judging = Descent(critics, {"adam": adam(critics.parameters(), CRITIC_PACE * rate)})
         self.parts: Parts = {**self._drawing.parts, **self._judging.parts_as("critics")}
         self.product = self._drawing.average
 

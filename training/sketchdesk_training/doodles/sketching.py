@@ -5,13 +5,16 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from sketchdesk.drawing.stroke5 import Pen
+from sketchdesk.drawing.stroke5 import Pen, from_states
 from sketchdesk.models.doodler import Doodler
 from sketchdesk.models.paths import distances, framed, spread
+from sketchdesk.models.recogniser import Recogniser
+from sketchdesk.models.sketchbook import LEVELS
 from sketchdesk_training import stacks
 from sketchdesk_training.cache import Arrays
 from sketchdesk_training.doodles.drawing import quality
 from sketchdesk_training.doodles.material import Material
+from sketchdesk_training.doodles.pairing import paired
 from sketchdesk_training.loop.descent import mixed_precision
 from sketchdesk_training.loop.job import Job
 
@@ -19,11 +22,12 @@ TEMPERATURE = 0.6  # lower is smoother and more typical, and repeats itself more
 SHORTLIST = 320  # of each word, and a third of those drawn at most
 WORDS_AT_ONCE = 8  # on a GPU, which takes about 15 GB under the large preset
 KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]  # cuDNN's would be compiled anew for each length
+MENDING = 0.4  # quality that a mirrored side must gain. Less gives bicycles two handlebars
 SUSPECTS = 4  # training drawings with the likest pictures, which are then compared line by line
 
 
 def shortlist(network: Doodler, material: Material, drawn: int, job: Job) -> Arrays:
-    """For each word, best first: `rows` on the grid, their `quality`, and their `novelty`.
+    """For each word: a stack of `rows` in bytes, their `quality`, and their `novelty`.
 
     `people` is the novelty of held-out drawings, for comparison.
     """
@@ -36,17 +40,30 @@ def shortlist(network: Doodler, material: Material, drawn: int, job: Job) -> Arr
         with mixed_precision(device), sdpa_kernel(KERNELS):
             sampled = network.sample(group.to(device).repeat_interleave(drawn), TEMPERATURE, rng)
         for word, rows in zip(group.tolist(), sampled.split(drawn), strict=True):
-            is_cut_short = rows[:, -1, 2] != Pen.ENDED
+            has_ended = rows[:, -1, 2] == Pen.ENDED
             rows = stacks.padded(rows, ((rows[..., 2] == Pen.ENDED).cumsum(1) == 0).sum(1))
             rows[:, 0, 2] = Pen.UP
             stack = stacks.with_points(rows, framed(rows[..., :2].float()))
-            merit = quality(network.picker, stack, word, training[word]) - 9 * is_cut_short
+            merit = quality(network.picker, stack, word, training[word]) - 9 * ~has_ended
             best = merit.argsort(descending=True)[: min(SHORTLIST, drawn // 3)]
-            found["rows"].append(rows[best].byte())
-            found["quality"].append(merit[best])
-            found["novelty"].append(novelty(stack[best], training[word]))
+            stack, merit = mended(stack[best], merit[best], network.picker, word, training[word])
+            found["rows"].append(stacks.with_points(stack, ((stack[..., :2] + 0.5) * LEVELS).round()).byte())
+            found["quality"].append(merit)
+            found["novelty"].append(novelty(stack, training[word]))
             found["people"].append(novelty(held_out[word], training[word]).quantile(0.5))
     return {name: torch.stack(each).cpu().numpy() for name, each in found.items()}
+
+
+def mended(stack: Tensor, merit: Tensor, picker: Recogniser, word: int, people: Tensor) -> tuple[Tensor, Tensor]:
+    """Where `people` draw the word symmetric, each drawing gives way to a `paired` one, if that has more `merit`."""
+    if stacks.symmetry_of(people) > 0:
+        drawings = [from_states(row[:, :2].astype(float), row[:, 2]) for row in stack.cpu().numpy()]
+        for side in (-1, 1):
+            other = torch.from_numpy(stacks.stacked([paired(lines, side) for lines in drawings], stack.shape[1]))
+            other = other.to(stack.device)
+            its_merit = quality(picker, other, word, people) - MENDING
+            stack, merit = torch.where((its_merit > merit)[:, None, None], other, stack), merit.maximum(its_merit)
+    return stack, merit
 
 
 def novelty(stack: Tensor, training: Tensor) -> Tensor:
