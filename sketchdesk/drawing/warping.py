@@ -10,7 +10,7 @@ from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.ink import Mark, Solid, Stroke
 
-Warp = Callable[[Array], Array]  # from (points, 2) to (points, 2). It must not mirror
+Warp = Callable[[Array], Array]  # from (points, 2) to (points, 2)
 
 
 def warped(layer: Layer, warp: Warp, scale: float = 1) -> Layer:
@@ -19,9 +19,12 @@ def warped(layer: Layer, warp: Warp, scale: float = 1) -> Layer:
     def moved(points: Array, factor: float = 1) -> Array:
         return np.column_stack([warp(points[:, :2]), points[:, 2:] * factor]) if len(points) else points
 
+    origin, *axes = warp(np.array([[0.0, 0], [1, 0], [0, 1]]))
+    way = -1 if np.linalg.det(axes - origin) < 0 else 1  # rings must still run clockwise in a mirror
+
     def moved_mark(mark: Mark) -> Mark:
         if isinstance(mark, Solid):
-            return replace(mark, rings=tuple(map(moved, mark.rings)))
+            return replace(mark, rings=tuple(moved(ring[::way]) for ring in mark.rings))
         return Stroke(moved(mark.controls, scale), mark.colour, None if mark.samples is None else moved(mark.samples))
 
     def scaled(options: Mapping[str, Any]) -> Mapping[str, Any]:
