@@ -35,6 +35,7 @@ class Cleaning:
         self.devices_found = Event[[dict[str, str]]]()
         self._session, self.roughs = session, RoughCache()
         self._loading = session.job_queue()
+        self._has_asked_for_devices = False
         self._chosen: CleanOptions | None = None  # for a layer that has no ink yet
         self._carried = CleanOptions()  # from the document before
         session.closing.connect(self._carry_options_over)
@@ -69,16 +70,35 @@ class Cleaning:
     def warm_up(self) -> None:
         """Loads torch while the artist is still choosing a file."""
 
-        def load(cancel: CancelToken) -> dict[str, str]:
+        def load(cancel: CancelToken) -> None:
             import sketchdesk.cleanup.corrections  # noqa: F401
             from sketchdesk.cleanup.rough import Rough
-            from sketchdesk.models.device import available_devices
 
             Rough(np.full((128, 128), 255, np.uint8), device="cpu").ink(CleanOptions(), CancelToken())
             gc.freeze()  # a collection that walks all of torch's objects would stall the pen
-            return available_devices()
 
-        self._loading.submit(load, self.devices_found.emit)
+        self._loading.submit(load, lambda _: None)
+        self.find_devices()
+
+    def find_devices(self) -> None:
+        """Once, and not while the CPU is chosen: trying a GPU wakes it, and takes some of its memory."""
+        session = self._session
+
+        def find(cancel: CancelToken) -> tuple[dict[str, str], list[str]]:
+            from sketchdesk.models.device import available_devices, device_faults
+
+            return available_devices(), device_faults()
+
+        def show(found: tuple[dict[str, str], list[str]]) -> None:
+            devices, faults = found
+            self.devices_found.emit(devices)
+            if faults:
+                text = f"{'; '.join(fault.rstrip('.') for fault in faults)}. SketchDesk carries on without it."
+                session.warn(text[0].upper() + text[1:], "devices", lambda: session.settings.device != "cpu")
+
+        if session.settings.device != "cpu" and not self._has_asked_for_devices:
+            self._has_asked_for_devices = True
+            self._loading.submit(find, show)
 
     def clean(self) -> None:
         """The selection if there is one, and otherwise the page, with any strokes drawn since it was last cleaned."""

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from sketchdesk.drawing.colouring.areas import Areas
 
 NO_LINES = "There are no lines to make flats from. Draw some, or clean a rough."
+NOTHING_TO_SPREAD = "Nothing was filled. Colour the main areas first: the rest take their colours from those."
+FILL_REST = "Fill the Rest"
 LASSO_SMOOTHING = 2  # screen pixels: enough for the steps of a mouse. Corners are kept
 LASSO_FILLS = {
     "ink": "Spot blacks",
@@ -78,17 +80,24 @@ class AreaEdit(SlowEdit):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Fill(AreaEdit):
-    """Fills the areas that a path touches, or those that it goes round."""
-
-    layer_id: str  # of a layer of colour, which is made if there is none
-    colour: str
-    path: Array
-    spared: frozenset[str] = frozenset()  # the colours of areas that a path passes over
-    lasso: str = ""  # "within" or "areas", if the path is a loop
+class ColourEdit(AreaEdit):
+    layer_id: str  # of the layer of colour that it builds on, which need not exist
 
     def inputs(self, document: Document) -> object:
-        return _lines(document), self._layer(document).marks
+        return _lines(document), self._layer(document).marks, document.palette
+
+    def _layer(self, document: Document) -> Layer:
+        return document.find(self.layer_id) or Layer("Colour", kind="colour", id=self.layer_id)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fill(ColourEdit):
+    """Fills the areas that a path touches, or those that it goes round."""
+
+    colour: str
+    path: Array
+    spared: frozenset[str] = frozenset()  # the colours of areas that a drag passes over, and of details that stay
+    lasso: str = ""  # "within" or "areas", if the path is a loop
 
     def prepare(self, document: Document, cancel: CancelToken) -> Edit:
         from sketchdesk.drawing.colouring import bucket
@@ -96,7 +105,7 @@ class Fill(AreaEdit):
         areas, layer = self.cache.find(document, self.gaps), self._layer(document)
 
         def is_spared(place: complex) -> bool:
-            return bool(self.spared and (fill := mark_at(layer, place)) and fill.colour in self.spared)
+            return bool(len(self.path) > 1 and (fill := mark_at(layer, place)) and fill.colour in self.spared)
 
         if self.lasso:
             patch = bucket.areas_within(areas, self.path, parts_too=self.lasso == "within")
@@ -104,24 +113,48 @@ class Fill(AreaEdit):
             patch = bucket.areas_on(areas, self.path, is_spared)
         if not patch:
             return lambda now: now
-        filled = bucket.filled(layer, areas, patch, self.colour)
+        filled = bucket.filled(layer, areas, patch, self.colour, self.spared)
         return lambda now: with_colour_layer(with_swatch(now, self.colour), replace(self._layer(now), marks=filled))
-
-    def _layer(self, document: Document) -> Layer:
-        return document.find(self.layer_id) or Layer("Colour", kind="colour", id=self.layer_id)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class MakeFlats(AreaEdit):
+class FillRest(ColourEdit):
+    def obstacle(self, document: Document) -> str:
+        return "" if self._layer(document).marks else NOTHING_TO_SPREAD
+
+    def prepare(self, document: Document, cancel: CancelToken) -> Edit:
+        from sketchdesk.drawing.colouring.survey import survey, with_rest_filled
+
+        before = self._layer(document).marks
+        found = survey(before, self.cache.find(document, self.gaps), document.palette)
+        after = with_rest_filled(found) if found.is_chosen.any() else before
+        return lambda now: now if after == before else now.with_layer(replace(self._layer(now), marks=after))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MakeFlats(ColourEdit):
+    """They replace earlier flats that were never coloured. A layer that was stays, hidden, and lends its colours."""
+
     def obstacle(self, document: Document) -> str:
         return "" if any(layer.marks for layer in line_layers(document)) else NO_LINES
 
     def prepare(self, document: Document, cancel: CancelToken) -> Edit:
         from sketchdesk.drawing.colouring.flats import flats_of
+        from sketchdesk.drawing.colouring.survey import flats_again, survey
 
-        layer = Layer(FLATS, flats_of(self.cache.find(document, self.gaps)), "colour", id=self.activates or new_id())
+        areas, earlier = self.cache.find(document, self.gaps), self._layer(document).marks
+        found = survey(earlier, areas, document.palette) if earlier else None
+        layer = Layer(FLATS, flats_again(found) if found else flats_of(areas), "colour", id=self.activates or new_id())
         _ = layer.bounds  # measured here, or the editor's thread would have to
-        return lambda now: with_colour_layer(now, layer)
+
+        def apply(now: Document) -> Document:
+            if found:
+                old = self._layer(now)
+                is_kept = found.is_chosen.any() or old.locked
+                now = now.with_layer(replace(old, visible=False)) if is_kept else now.without(old.id)
+            return with_colour_layer(now, layer)
+
+        return apply
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -192,10 +225,8 @@ class Colouring:
 
     def fill(self, path: Array, gesture: object = None, spared: frozenset[str] = frozenset(), lasso: str = "") -> None:
         """The areas on a path. A pending fill of the same gesture gives way, so `path` must include its own."""
-        session = self._session
-        planned = (each.edit.activates for each in session.pending if isinstance(each.edit, Fill | MakeFlats))
-        layer_id = [marks.layer_to_colour_on(session).id, *filter(None, planned)][-1]
-        session.submit(
+        layer_id = self._layer_id
+        self._session.submit(
             Fill(
                 label="Fill",
                 gesture=gesture,
@@ -209,6 +240,16 @@ class Colouring:
                 lasso=lasso,
             )
         )
+
+    def fill_rest(self) -> None:
+        """Each area that has no colour of the artist's yet takes that of its neighbours."""
+        session, gaps = self._session, self.gap_setting
+
+        def report() -> None:
+            if session.history.undo_label != FILL_REST:
+                session.status_message.emit(NOTHING_TO_SPREAD)
+
+        session.submit(FillRest(label=FILL_REST, cache=self._cache, gaps=gaps, layer_id=self._layer_id), report)
 
     def spared_from(self, start: complex) -> frozenset[str]:
         """The colours that a drag passes over: the palette's, which are finished work, but for the one it starts on."""
@@ -251,12 +292,20 @@ class Colouring:
         self.choose(colour_at(self._session.document.layers, place))
 
     def make_flats(self) -> None:
-        gaps = self.gap_setting
-        self._session.submit(MakeFlats(label="Flats", activates=new_id(), cache=self._cache, gaps=gaps))
+        gaps, earlier = self.gap_setting, self._layer_id
+        self._session.submit(
+            MakeFlats(label="Flats", activates=new_id(), cache=self._cache, gaps=gaps, layer_id=earlier)
+        )
 
     def close_gaps(self, near: tuple[complex, float] | None = None) -> None:
         label, gaps = "Close Gap" if near else "Close Gaps", self.gap_setting
         self._session.submit(CloseGaps(label=label, cache=self._cache, gaps=gaps, near=near))
+
+    @property
+    def _layer_id(self) -> str:
+        """Of the layer to colour on, once the edits that are pending are done."""
+        planned = (each.edit.activates for each in self._session.pending if isinstance(each.edit, ColourEdit))
+        return [marks.layer_to_colour_on(self._session).id, *filter(None, planned)][-1]
 
     def _forget(self) -> None:
         self._looked_at = None

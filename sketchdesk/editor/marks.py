@@ -12,6 +12,7 @@ from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.hand_edits import Changes, with_changes, with_drawn
 from sketchdesk.drawing.ink import Ink, Mark, Stroke, scaling
 from sketchdesk.editor import page
+from sketchdesk.editor.palette import with_swatch
 from sketchdesk.editor.session import Selection, Session
 
 ERASER_MODES = {"part": "Part of a stroke", "whole": "Whole strokes", "crossing": "Up to the next crossing"}
@@ -103,10 +104,10 @@ def select_layers(session: Session) -> None:
     session.select(Selection(layers=frozenset(each.id for each in session.layers if each.picture or each.marks)))
 
 
-def change_selected(session: Session, function: Callable[[Mark], Mark], label: str, keep_selected: bool = True) -> None:
+def change_selected(session: Session, function: Callable[[Mark], Mark], label: str) -> None:
     new = {mark: function(mark) for mark in session.selection.marks}
     changes = {old: [mark] for old, mark in new.items()}
-    change(session, changes, label, select=tuple(new.values()) if keep_selected else ())
+    change(session, changes, label, select=tuple(new.values()))
 
 
 def delete(session: Session, label: str = "Delete") -> None:
@@ -138,7 +139,10 @@ def recolour(session: Session, colour: str | None = None) -> None:
             mark, colour=colour or (session.settings.fill_colour if mark in fills else session.settings.pen_colour)
         )
 
-    change_selected(session, recoloured, "Recolour", keep_selected=False)
+    gesture, has_fills = object(), not fills.isdisjoint(session.selection.marks)
+    change(session, {mark: [recoloured(mark)] for mark in session.selection.marks}, "Recolour", gesture, select=())
+    if has_fills and session.history.is_continued_by(gesture):
+        session.edit(with_swatch(session.document, colour or session.settings.fill_colour), "Recolour", gesture)
 
 
 def can_join(session: Session) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from sketchdesk.drawing import compose
+from sketchdesk.drawing.colouring.layers import without_paper
 from sketchdesk.drawing.document import Document, Dpi, Layer
 from sketchdesk.drawing.ink import scaling
 
@@ -22,8 +23,9 @@ ENCODINGS: dict[str, dict[str, Any]] = {
 
 
 def flattened(document: Document, transparent: bool = False) -> Image.Image:
-    draw = compose.on_transparent if transparent else compose.on_white
-    return draw(document.layers, scaling(1, 1), document.size)
+    if transparent:
+        return compose.on_transparent(without_paper(document).layers, scaling(1, 1), document.size)
+    return compose.on_white(document.layers, scaling(1, 1), document.size)
 
 
 def layer_image(layer: Layer, page: tuple[int, int]) -> tuple[Image.Image, tuple[int, int]]:

@@ -36,6 +36,8 @@ class Areas:
     area_of: Array  # the same, once slivers have been given to their neighbours. It counts from 0
     is_sliver: Array  # for each cell, whether its enclosure was given away
     neighbours: Array  # (pairs, 2): areas that touch
+    borders: Array  # how long each pair's border is, with a gap in it counting for more than a line
+    is_outside: Array  # for each area, whether it runs along the page's edge as a background does
     background: int  # the area that has most of the page's edge
     gaps: Array  # (gaps, 2, 2): the ends, on the page, of each bridge that parts two areas
 
@@ -59,6 +61,10 @@ class _Borders:
     second: Array
     length: Array
     opening: Array  # the sum of the squared weights of its bridges: a few small gaps are likelier than one wide
+
+    @property
+    def closeness(self) -> Array:
+        return np.asarray(self.length + 4 * np.sqrt(self.opening))
 
     def between(self, group: Array) -> "_Borders":
         one, other = group[self.first].astype(np.int64), group[self.second].astype(np.int64)
@@ -101,7 +107,7 @@ def find_areas(ink: Ink, page: tuple[int, int], gaps: float = USUAL_GAPS) -> Are
     area_of = _without_slivers(borders, enclosure_of, cores / walls.unit**2, sizes, edge)
     is_sliver = (np.bincount(enclosure_of, cores) < LEAST_CORE * walls.unit**2)[enclosure_of]
     parting = np.bincount(bridge[area_of[flat[here]] != area_of[flat[there]]], minlength=len(weights))[1:] > 1
-    touching = borders.between(area_of)
+    touching, background = borders.between(area_of), int(np.bincount(area_of, edge).argmax())
     return Areas(
         page,
         cells,
@@ -112,7 +118,9 @@ def find_areas(ink: Ink, page: tuple[int, int], gaps: float = USUAL_GAPS) -> Are
         area_of,
         is_sliver,
         np.column_stack([touching.first, touching.second]),
-        int(np.bincount(area_of, edge).argmax()),
+        touching.closeness,
+        _is_outside(area_of, sizes, edge) | (np.arange(area_of.max() + 1) == background),
+        background,
         as_columns(np.column_stack([bridges.starts, bridges.ends])[parting]) / walls.scale,
     )
 
@@ -162,10 +170,7 @@ def _without_slivers(borders: _Borders, group: Array, cores: Array, sizes: Array
         giver, taker = np.append(pairs.first, pairs.second), np.append(pairs.second, pairs.first)
         if not (wanted := is_sliver[giver]).any():
             return group
-        liking = (
-            np.tile(pairs.length + 4 * np.sqrt(pairs.opening), 2)
-            * np.where(_is_outside(group, sizes, edge), 0.2, 1)[taker]
-        )
+        liking = np.tile(pairs.closeness, 2) * np.where(_is_outside(group, sizes, edge), 0.2, 1)[taker]
         group = _joined(len(is_sliver), giver[wanted], taker[wanted], liking[wanted])[group]
 
 

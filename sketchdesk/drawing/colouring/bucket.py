@@ -1,6 +1,6 @@
 """Chooses areas by a click, a drag or a loop, and fills them on a layer of colour."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import cv2
@@ -8,14 +8,13 @@ import numpy as np
 
 from sketchdesk.drawing.arrays import Array, as_complex
 from sketchdesk.drawing.colouring.areas import Areas
-from sketchdesk.drawing.colouring.patches import Patch, cut_out, traced
+from sketchdesk.drawing.colouring.patches import DETAIL, SPREAD, Patch, covers_of, cut_out, patch_of, traced
+from sketchdesk.drawing.colouring.picking import mark_at
 from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.ink import Ink, Solid, move, scaling
-from sketchdesk.drawing.outline import outlines
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.drawing.render import fill_groups
+from sketchdesk.drawing.shapes import area_of
 
-SPREAD = 0.5  # pixels past the middle of the line, so that fills overlap, and no paper shows between them
 SLACK = np.ones((7, 7), np.uint8)  # by which an old shape may stick out from a new fill, under others, and still go
 ENCLOSED = 0.9  # of an area, that a loop must hold
 
@@ -32,7 +31,9 @@ def areas_on(areas: Areas, path: Array, is_spared: Callable[[complex], bool] = l
     groups = areas.area_of if counted.any() else areas.enclosure_of
     met = np.where(counted | ~counted.any(), groups[touched], -1)
     places = {group: as_complex(points[met == group]) / areas.scale for group in set(met.tolist()) - {-1}}
-    return _patch(areas, np.isin(groups, [group for group, own in places.items() if not is_spared(own[len(own) // 2])]))
+    return patch_of(
+        areas, np.isin(groups, [group for group, own in places.items() if not is_spared(own[len(own) // 2])])
+    )
 
 
 def areas_within(areas: Areas, loop: Array, parts_too: bool = False) -> Patch | None:
@@ -42,7 +43,7 @@ def areas_within(areas: Areas, loop: Array, parts_too: bool = False) -> Patch | 
     held = np.bincount(areas.area_of, np.bincount(areas.cells[inside.view(bool)], minlength=len(areas.sizes)))
     is_enclosed = held >= ENCLOSED * np.bincount(areas.area_of, areas.sizes)
     if not parts_too or not held.any():
-        return _patch(areas, is_enclosed[areas.area_of])
+        return patch_of(areas, is_enclosed[areas.area_of])
     cut = areas.area_of == held.argmax()
     mask = is_enclosed[areas.area_of].take(areas.cells) | (cut.take(areas.cells) & inside.view(bool))
     left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
@@ -53,23 +54,24 @@ def shape_on(areas: Areas, path: Array) -> Ink:
     return tuple(traced([patch], areas)) if (patch := areas_on(areas, path)) else ()
 
 
-def filled(layer: Layer, areas: Areas, patch: Patch, colour: str) -> Ink:
-    """The layer's marks with the patch filled. Shapes that the fill would hide are taken out."""
-    hidden = _hidden_by(patch, layer, areas.scale)
-    return *(mark for mark in layer.marks if mark not in hidden), *traced(
-        [replace(patch, colour=colour)], areas, SPREAD
-    )
+def filled(layer: Layer, areas: Areas, patch: Patch, colour: str, spared: Collection[str] = ()) -> Ink:
+    """The layer's marks with the patch filled. Shapes that the fill would hide are taken out.
+
+    Details in the `spared` colours stay on top, if they were showing.
+    """
+    hidden, size = _hidden_by(patch, layer, areas.scale), np.count_nonzero(patch.mask)
+    details: list[Solid] = []
+    for solid in reversed(hidden):
+        if solid.colour in spared and solid.colour != colour and hidden[solid] < DETAIL * size:
+            inside = area_of(solid).representative_point()
+            if inside and mark_at(layer, complex(inside.x, inside.y)) in (solid, *details):
+                details.append(solid)
+    fill = traced([replace(patch, colour=colour)], areas, SPREAD)
+    return *(mark for mark in layer.marks if mark not in hidden), *fill, *reversed(details)
 
 
-def _patch(areas: Areas, is_wanted: Array) -> Patch | None:
-    """`is_wanted` has a value for each cell."""
-    if not len(boxes := areas.boxes[is_wanted]):
-        return None
-    part, corner = cut_out(areas.cells, [*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()])
-    return Patch(part == int(is_wanted.argmax()) if len(boxes) == 1 else is_wanted.take(part), corner)
-
-
-def _hidden_by(patch: Patch, layer: Layer, scale: float) -> set[Solid]:
+def _hidden_by(patch: Patch, layer: Layer, scale: float) -> dict[Solid, int]:
+    """Bottom first, with the pixels that each covers."""
     (height, width), (left, top) = patch.mask.shape, patch.corner
     to_patch, size = scaling(scale, scale, (-left, -top)), (width, height)
     low, high = (move(layer.bounds[:, columns], to_patch) for columns in ([0, 1], [2, 3]))
@@ -77,7 +79,7 @@ def _hidden_by(patch: Patch, layer: Layer, scale: float) -> set[Solid]:
     near = np.flatnonzero(((low + slack >= 0) & (high - slack <= size)).all(1)).tolist()
     solids = [mark for index in near if isinstance(mark := layer.marks[index], Solid)]
     if not solids:
-        return set()
+        return {}
     reach = cv2.dilate(patch.mask.view(np.uint8), SLACK).view(bool)
 
     # Few shapes have every knot on the fill, and only those need to be drawn.
@@ -86,10 +88,8 @@ def _hidden_by(patch: Patch, layer: Layer, scale: float) -> set[Solid]:
     x, y = knots.clip(0, np.subtract(size, 1)).astype(np.intp).T
     is_on = reach[y, x] & ((knots >= 0) & (knots <= size)).all(1)
     solids = [solid for solid, share in zip(solids, edges.means(is_on), strict=True) if share == 1]
-    rings, owners = outlines(solids, 0.3 / scale)
-    covers = fill_groups(Polylines(move(rings.points, to_patch), rings.counts), owners, size)
     return {
-        solid
-        for solid, ((left, top), mask) in zip(solids, covers, strict=True)
-        if not ((mask > 127) & ~reach[top : top + mask.shape[0], left : left + mask.shape[1]]).any()
+        solid: int(np.count_nonzero(mask))
+        for solid, (window, mask) in zip(solids, covers_of(solids, to_patch, reach.shape), strict=True)
+        if not (mask & ~reach[window]).any()
     }

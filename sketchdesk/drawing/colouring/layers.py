@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from sketchdesk.drawing.colouring.picking import PAPER
 from sketchdesk.drawing.document import Document, Layer
-from sketchdesk.drawing.ink import Ink
+from sketchdesk.drawing.ink import Ink, Mark, Solid
+from sketchdesk.drawing.shapes import area_of
 
 FLATS = "Flats"
+SHEET = 0.9  # of a rectangle, that the sheet under flats still fills when it has been erased from or straightened
 
 
 def line_layers(document: Document) -> list[Layer]:
@@ -15,6 +18,23 @@ def line_layers(document: Document) -> list[Layer]:
 
 def lines_of(document: Document) -> Ink:
     return tuple(mark for layer in line_layers(document) for mark in layer.marks)
+
+
+def is_paper(lowest: Mark, page: tuple[int, int]) -> bool:
+    """Whether a layer's lowest mark is the white sheet under its flats, and not a white part of the drawing."""
+    if not isinstance(lowest, Solid) or lowest.colour != PAPER:
+        return False
+    (left, top, right, bottom), area = lowest.bounds, area_of(lowest)
+    spans_page = right - left >= page[0] - 1 or bottom - top >= page[1] - 1  # fitted on paper, it does so one way
+    return spans_page and bool(area.area > SHEET * area.oriented_envelope.area)
+
+
+def without_paper(document: Document) -> Document:
+    """For a picture on transparent paper."""
+    lowest = next((layer for layer in document.layers if layer.visible and layer.marks), None)
+    if not lowest or lowest.kind != "colour" or not is_paper(lowest.marks[0], document.size):
+        return document
+    return document.with_layer(replace(lowest, marks=lowest.marks[1:]))
 
 
 def with_colour_layer(document: Document, layer: Layer) -> Document:

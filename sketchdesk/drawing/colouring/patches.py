@@ -1,6 +1,6 @@
 """Parts of the picture of areas, and the filled shapes that are traced from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -9,13 +9,18 @@ import numpy as np
 from sketchdesk.drawing import curves
 from sketchdesk.drawing.arrays import Array, as_columns, unit
 from sketchdesk.drawing.colouring.areas import Areas
-from sketchdesk.drawing.ink import BLACK, Solid
+from sketchdesk.drawing.ink import BLACK, Mark, Solid, move
+from sketchdesk.drawing.outline import outlines
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.drawing.render import fill_groups
 
 # In pixels of the picture of areas, in which a thin line is 3 wide.
 MARGIN = 5  # around a patch. Off the page it repeats the edge, so that smoothing leaves no corner of the page bare
 SMOOTHING = 1.4
 TOLERANCE = 0.35  # between an edge and its curves. Less takes more curves, for a difference that the line hides
+SPREAD = 0.5  # past the middle of the line, so that fills overlap, and no paper shows between them
+
+DETAIL = 0.5  # of an area. A smaller shape on it is something added, such as an iris or a shadow, and not its fill
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,22 @@ def cut_out(picture: Array, box: Iterable[int]) -> tuple[Array, tuple[int, int]]
     part = picture[max(top, 0) : bottom, max(left, 0) : right]
     beyond = (max(-top, 0), max(bottom - height, 0)), (max(-left, 0), max(right - width, 0))
     return np.pad(part, beyond, "edge") if any(map(any, beyond)) else part, (left, top)
+
+
+def patch_of(areas: Areas, is_wanted: Array) -> Patch | None:
+    """`is_wanted` has a value for each cell."""
+    if not len(boxes := areas.boxes[is_wanted]):
+        return None
+    part, corner = cut_out(areas.cells, [*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()])
+    return Patch(part == int(is_wanted.argmax()) if len(boxes) == 1 else is_wanted.take(part), corner)
+
+
+def covers_of(marks: Sequence[Mark], view: Array, shape: Sequence[int]) -> Iterator[tuple[tuple[slice, slice], Array]]:
+    """For each mark, a window on a picture of `shape`, and the pixels that it covers there. `view` only scales."""
+    rings, owners = outlines(marks, 0.3 / view[0, 0])
+    covers = fill_groups(Polylines(move(rings.points, view), rings.counts), owners, (shape[1], shape[0]))
+    for (left, top), cover in covers:
+        yield np.s_[top : top + cover.shape[0], left : left + cover.shape[1]], cover > 127
 
 
 def traced(patches: Iterable[Patch], areas: Areas, spread: float = 0) -> list[Solid]:

@@ -22,9 +22,7 @@ class ExportFields:
             form.addRow(self.preview)
         self.kind = Choice(FORMATS)
         form.addRow("Format", self.kind)
-        self.paper = PaperFields(
-            form, "Size", {"page": "The page's own"}, bool(document and document.size[0] > document.size[1])
-        )
+        self.paper = PaperFields(form, "Size", {"page": "The page's own"}, document.size if document else (1, 1))
         if document and document.dpi:
             self.paper.dpi.setValue(max(round(max(document.dpi)), PRINT_DPI))
         self.transparent = QCheckBox("Transparent paper")

@@ -7,6 +7,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPalett
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.drawing import compose
+from sketchdesk.drawing.colouring.layers import without_paper
 from sketchdesk.drawing.document import Document
 from sketchdesk.drawing.ink import scaling
 from sketchdesk.formats.paper import Millimetres, in_millimetres
@@ -59,4 +60,4 @@ def _fitted(size: Millimetres, within: QRectF) -> QRectF:
 def _drawn(document: Document) -> QImage:
     zoom, (width, height) = DRAWN / max(document.size), document.size
     size = max(round(width * zoom), 1), max(round(height * zoom), 1)
-    return qt_image(compose.on_transparent(document.layers, scaling(zoom, zoom), size))
+    return qt_image(compose.on_transparent(without_paper(document).layers, scaling(zoom, zoom), size))

@@ -9,16 +9,19 @@ from sketchdesk.formats.paper import PAPERS, PRINT_DPI, Millimetres
 from sketchdesk.ui.widgets.controls import Choice, button, row
 
 CUSTOM = "custom"
+WIDE = 1.1  # of its height. A squarer page gains little from paper that lies flat, and books stand upright
 
 
 class PaperFields(QObject):
-    """The list offers `others`, for which there is no paper, and then the papers. They lie flat if `is_wide`."""
+    """The list offers `others`, for which there is no paper, and then the papers. They are turned to suit `page`."""
 
     changed = Signal()
 
-    def __init__(self, form: QFormLayout, label: str, others: Mapping[str, str], is_wide: bool = False) -> None:
+    def __init__(
+        self, form: QFormLayout, label: str, others: Mapping[str, str], page: tuple[int, int] = (1, 1)
+    ) -> None:
         super().__init__(form)
-        self._form, self._others, self._is_wide = form, others, is_wide
+        self._form, self._others, self._is_wide = form, others, page[0] > WIDE * page[1]
         names = {name: f"{name}  ({width:.0f} by {height:.0f} mm)" for name, (width, height) in PAPERS.items()}
         self.name = Choice({**others, **names, CUSTOM: "Custom"})
         self.name.setMaxVisibleItems(self.name.count())

@@ -33,7 +33,10 @@ class Colour:
         flats = Action(
             "flats", "Make &Flats", self._make_flats, "Ctrl+Shift+F", tip="Give every area a colour of its own"
         )
-        bench.add_section("Colour", flats)
+        tip = "Give each area that you have not coloured the colour of its neighbours"
+        bench.add_section(
+            "Colour", flats, Action("fill_rest", "Fill the &Rest", colouring.fill_rest, "Ctrl+Shift+G", tip=tip)
+        )
         entries = self._entries()
         bench.canvas.standby.append(entries["eyedropper"].tool)
         bench.add_section("Colour", *(bench.add_tool(name, *TOOLS[name], entry) for name, entry in entries.items()))

@@ -34,6 +34,8 @@ class ColourPanel(QWidget):
         flats = button("Make Flats", actions["flats"].trigger, primary=True)
         flats.setToolTip(actions["flats"].toolTip())
         flats.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.rest = button("Fill the Rest", actions["fill_rest"].trigger)
+        self.rest.setToolTip(actions["fill_rest"].toolTip())
         self.gaps = Slider("How wide a gap the bucket and flats take to be closed. At 0, none is")
         self.mixer, self.starters, self.own = Mixer(), Swatches("Colours"), Swatches("This drawing's palette")
         self.sample, self.name = QLabel(), QLineEdit()
@@ -43,8 +45,8 @@ class ColourPanel(QWidget):
         self._caption = note()
 
         layout = QVBoxLayout(self)
-        layout.addWidget(row(flats, action_button(actions["gaps"], Qt.ToolButtonStyle.ToolButtonTextBesideIcon)))
-        layout.addWidget(row(QLabel("Ignore gaps"), self.gaps))
+        layout.addWidget(row(flats, self.rest))
+        layout.addWidget(row(QLabel("Ignore gaps"), self.gaps, action_button(actions["gaps"])))
         for widget in (self.mixer, row(self.sample, self.name, self.add), self.starters, self._caption, self.own):
             layout.addWidget(widget)
         layout.addStretch()
@@ -88,8 +90,6 @@ class ColourPanel(QWidget):
         self.gaps.value = self._colouring.gap_setting
         self.starters.show_colours(STARTERS, colour)
         self.own.show_colours(own, colour)
-        self._caption.setText(
-            "This drawing's palette:" if own else "The colours that you use are kept with the drawing."
-        )
+        self._caption.setText("This drawing's palette:" if own else "Colours that you use are kept here.")
         self.add.setEnabled(colour not in own)
         self.setEnabled(self._session.has_page)

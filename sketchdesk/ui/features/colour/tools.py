@@ -57,7 +57,7 @@ class Bucket(BaseTool):
         if not self._colouring.is_filling:
             self._filled = self._sent
         self._sent, path = len(self._trail), columns(self._trail[max(self._filled - 1, 0) :])
-        self._colouring.fill(path, self._gesture, self._spared if self._sent > 1 else frozenset())
+        self._colouring.fill(path, self._gesture, self._spared)
 
 
 class LassoFill(BaseTool):

@@ -14,7 +14,7 @@ from sketchdesk.ui.widgets.paper_fields import PaperFields
 
 def resize(session: Session, parent: QWidget) -> None:
     document, (dialog, form) = session.document, form_dialog(parent, "Resize Page")
-    paper = PaperFields(form, "Size", {"pixels": "In pixels"}, document.size[0] > document.size[1])
+    paper = PaperFields(form, "Size", {"pixels": "In pixels"}, document.size)
     paper.dpi.setValue(max(round(max(document.dpi or (0,))), PRINT_DPI))
     sides = [QSpinBox(minimum=1, maximum=LONGEST_SIDE, value=side, suffix=" px") for side in document.size]
     drawing = Choice({"scale": "Scale it to fit", "keep": "Keep its size"})

@@ -13,7 +13,8 @@ from sketchdesk.ui.workbench import Action, ToolEntry, Workbench
 class Page:
     def __init__(self, bench: Workbench) -> None:
         self._bench, session, window = bench, bench.session, bench.window
-        self.crop, self._size = Crop(bench.canvas, lambda: bench.use_tool("hand")), hint("")
+        self.crop, self._size = Crop(bench.canvas, lambda: bench.use_tool(self._last_tool)), hint("")
+        self._last_tool = "pen"
         options = row(
             button("Crop", self.crop.apply, primary=True),
             button("Fit the Drawing", self.crop.fit_drawing),
@@ -54,8 +55,14 @@ class Page:
         )
         self._page = session.document.size
         self.crop.moved.connect(self._show_size)
-        bench.tool_chosen.connect(lambda name: self.crop.start() if name == "crop" else None)
+        bench.tool_chosen.connect(self._follow_tool)
         session.changed.connect(self._follow_page)
+
+    def _follow_tool(self, name: str) -> None:
+        if name == "crop":
+            self.crop.start()
+        elif f"apply_{name}" not in self._bench.actions:
+            self._last_tool = name
 
     def _follow_page(self) -> None:
         if self._page != self._bench.session.document.size:
