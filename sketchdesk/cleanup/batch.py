@@ -1,6 +1,7 @@
-"""Cleans many pages. Reading and writing overlap the network, and one bad file does not stop the rest."""
+"""Cleans many pages. Reading, cleaning and writing overlap, and one bad file does not stop the rest."""
 
-from collections import Counter
+import os
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from sketchdesk.formats.scan import Scan, count_pages, images_in, read_scan
 if TYPE_CHECKING:
     from sketchdesk.cleanup.result import CleanPipeline, LineArt
 
+# Pages are cleaned side by side, since much of the work on one is for a single core. Each lane holds a page's memory.
+CORES_PER_LANE, MOST_LANES = 2, 6
 LARGE_PAGE = 40_000_000  # bytes of pixels; with pages over this, only one is held at a time
 
 
@@ -70,28 +73,49 @@ def run(
     tasks: Sequence[Task], pipeline: "CleanPipeline", options: ExportOptions, cancel: CancelToken
 ) -> Iterator[Task]:
     """Yields each task, in order, once it has been written or has failed."""
-    with ThreadPoolExecutor(1) as reader, ThreadPoolExecutor(1) as writer:
+    lanes = min(max((os.cpu_count() or 1) // CORES_PER_LANE, 1), MOST_LANES, len(tasks) or 1)
+    with (
+        ThreadPoolExecutor(1) as reader,
+        ThreadPoolExecutor(lanes) as writer,
+        ThreadPoolExecutor(lanes, initializer=_share_cores, initargs=(lanes,)) as cleaner,
+    ):
+
+        def clean(task: Task, scan: Scan) -> Future[Task]:
+            try:
+                return writer.submit(_write, task, pipeline.run(scan, CancelToken()), options, pipeline.straighten)
+            except SketchDeskError as error:
+                return writer.submit(replace, task, error=str(error))
+
         reading: Future[Scan] | None = None
-        writing: Future[Task] | None = None
+        under_way: deque[Future[Future[Task]]] = deque()
+
+        def finished(leaving: int) -> Iterator[Task]:
+            while len(under_way) > leaving:
+                yield under_way.popleft().result().result()
+
         for task, following in zip(tasks, [*tasks[1:], None], strict=False):
             if cancel.is_set():
                 break
-            arriving, reading, is_large = reading, None, False
+            arriving, reading = reading, None
             try:
                 scan = arriving.result() if arriving else _read(task)
-                is_large = scan.pixels.nbytes > LARGE_PAGE
-                reading = reader.submit(_read, following) if following and not is_large else None
-                written = writer.submit(_write, task, pipeline.run(scan, CancelToken()), options, pipeline.straighten)
-                del scan, arriving
             except SketchDeskError as error:
-                written = writer.submit(replace, task, error=str(error))
-            if writing:
-                yield writing.result()
-            writing = written
-            if is_large:
-                written.result()
-        if writing:
-            yield writing.result()
+                under_way.append(cleaner.submit(writer.submit, replace, task, error=str(error)))
+                continue
+            if is_large := scan.pixels.nbytes > LARGE_PAGE:
+                yield from finished(0)
+            reading = reader.submit(_read, following) if following and not is_large else None
+            under_way.append(cleaner.submit(clean, task, scan))
+            del scan, arriving
+            yield from finished(0 if is_large else lanes)
+        yield from finished(0)
+
+
+def _share_cores(lanes: int) -> None:
+    if lanes > 1:
+        from sketchdesk.models.device import share_processor
+
+        share_processor(lambda usual: usual // lanes)
 
 
 def _files(given: Path) -> list[Path]:

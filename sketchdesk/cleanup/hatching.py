@@ -24,7 +24,7 @@ def are_hatching(routes: Routes, dark: Array) -> Array:
     start, end = lines.positions[lines.first], lines.positions[lines.last]
     is_stroke = (np.abs(end - start) > np.maximum(0.95 * lines.lengths, SHORTEST)) & routes.loose.any(1)
     tones = lines.means(sample(dark, lines.positions))
-    strokes = np.flatnonzero(is_stroke & (tones < PALE * np.percentile(np.append(tones[lines.owner], 0), 90)))
+    strokes = np.flatnonzero(is_stroke & (tones < PALE * np.percentile(np.pad(tones[lines.owner], (0, 1)), 90)))
     middles, along = ((start + end) / 2)[strokes], unit(end - start)[strokes]
     places = np.asarray(shapely.points(as_columns(middles)))
     first, second = shapely.STRtree(places).query(places, "dwithin", 2 * WIDEST_INTERVAL)

@@ -127,3 +127,14 @@ def test_running_out_of_memory_is_one_line(command, rough, monkeypatch):
     monkeypatch.setattr("sketchdesk.cleanup.tiles.find_ink", lambda *_: torch.empty(2**60, dtype=torch.uint8))
     status, _, errors = command("clean", rough, "-o", "ink.png")
     assert (status, errors) == (1, f"sketchdesk: {rough}: there is not enough memory to clean it\n")
+
+
+def test_many_cores_give_the_same_pages_in_the_same_order(command, lines, monkeypatch, tmp_path):
+    (tmp_path / "roughs" / "1b.png").write_text("junk")
+    results = []
+    for cores in (1, 8):
+        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        status, output, errors = command("clean", "roughs", "-o", "out", "--overwrite")
+        assert status == 1 and "1b.png" in errors
+        results.append([(name, (tmp_path / name).read_bytes()) for name in output.split()])
+    assert results[0] == results[1] and len(results[0]) == 3

@@ -50,7 +50,7 @@ def without_ruling(dark: Array, on_sheet: Array | None = None) -> tuple[Array, A
 def _lifted(dark: Array, printed: Array) -> tuple[Array, Array, float]:
     """Pencil over print darkens it by a ratio, so print is divided out. Also returns its picture and its darkness."""
     few = np.s_[::3, ::3]
-    level = max(float(np.percentile(np.append(printed[few][printed[few] > FAINTEST], 0), 80)), FAINTEST)
+    level = max(float(np.percentile(np.pad(printed[few][printed[few] > FAINTEST], (0, 1)), 80)), FAINTEST)
     picture = cv2.convertScaleAbs(printed, alpha=255 / level)
     if dark.ndim == 3:
         pigment = (dark[few][picture[few] > 150].sum(0) + 1e-3).clip(1e-3)
@@ -139,7 +139,9 @@ def _are_apart(probe: Array, inside: Array, first: Array, second: Array) -> bool
     """Whether there are marks where two families cross, and none between."""
     near, far = (np.abs(phase - np.rint(phase)) for phase in (first, second))
     on_row = (near < 0.5 * abs(slope_of(first))) & (inside > 0.5)
-    crossing, between = (np.append(probe[on_row & part], 0) for part in (far < 0.5 * abs(slope_of(second)), far > 0.4))
+    crossing, between = (
+        np.pad(probe[on_row & part], (0, 1)) for part in (far < 0.5 * abs(slope_of(second)), far > 0.4)
+    )
     return bool(np.median(between) < 0.3 * np.median(crossing))
 
 

@@ -32,7 +32,7 @@ def trace_clean_art(ink: Array) -> Ink:
 
     depth = _depth(small)
     _, cores, stats, _ = cv2.connectedComponentsWithStats((depth > 1.25 * LINE_WIDTH).astype(np.uint8))
-    core = np.append(0, stats[1:, cv2.CC_STAT_AREA] >= SMALLEST_CORE).astype(np.uint8)[cores.astype(np.intp)]
+    core = np.append(False, stats[1:, cv2.CC_STAT_AREA] >= SMALLEST_CORE).astype(np.uint8)[cores.astype(np.intp)]
     solid = (cv2.dilate(core, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))) > 0) & (depth > 1.5)
     lines = np.where(solid & (depth > LINE_WIDTH), 0, small).astype(np.float32)
     depth = _depth(lines)
