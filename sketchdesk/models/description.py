@@ -28,7 +28,7 @@ def facts_of(card: ModelCard) -> dict[str, str]:
 
 def summary_of(card: ModelCard) -> str:
     """What training a cleaning model came to."""
-    return f"{hand_in_words(card.hand) if card.hand else ''} {verdict_on(card)}".strip()
+    return f"{hand_in_words(card.hand) if card.hand else ''}\n{verdict_on(card)}".strip()
 
 
 def hand_in_words(hand: Hand) -> str:

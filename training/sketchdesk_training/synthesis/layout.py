@@ -73,4 +73,5 @@ def as_drawn(art: Art, zoom: float, corner: complex, size: int) -> Layout:
     points[:, [Column.ROOM, Column.TO_TIP]] *= zoom
     solid = fill(Polylines(as_columns(zoom * art.solids.positions - corner), art.solids.counts), (size, size))
     lines = Polylines(points, art.spans.counts).runs(np.abs(points[:, :2] - size / 2).max(1) < size / 2 + BLEED)
-    return Layout(lines.resampled(STEP), solid / np.float32(255), np.zeros((size, size), np.float32), art.width * zoom)
+    blacks = solid / np.float32(255)  # as greys too, so that every one is shaded in
+    return Layout(lines.resampled(STEP), blacks, blacks, art.width * zoom)

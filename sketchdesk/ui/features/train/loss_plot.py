@@ -13,7 +13,7 @@ AXES = "#8a8e97"  # readable in both themes
 class LossPlot(QWidget):
     def __init__(self) -> None:
         super().__init__(toolTip="The error at each step. Lower is better")
-        self.setMinimumHeight(130)
+        self.setFixedHeight(150)
         plot = pyqtgraph.PlotWidget(background=None, enableMenu=False)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()

@@ -108,8 +108,8 @@ class TrainProgress(QWidget):
             from sketchdesk.ui.features.train.loss_plot import LossPlot
 
             self.plot = LossPlot()
-            self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._column.insertWidget(self._column.indexOf(self.notices), self.plot, 9)
+            self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._column.insertWidget(self._column.indexOf(self.notices), self.plot)
             leave_keys_to_canvas(self)
         if self.plot:
             self.plot.show_curves(curves)
