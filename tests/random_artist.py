@@ -14,6 +14,7 @@ from PIL import Image
 
 from headless import Headless
 from helpers import pencil_page, plain
+from random_colouring import COLOUR_WEIGHTS, COLOURINGS, PAGE_EDITS, Colours
 from random_repairs import REPAIR_WEIGHTS, Repairs
 from sketchdesk.drawing import compose, shapes
 from sketchdesk.drawing.document import Document
@@ -65,14 +66,15 @@ class Work:
     erased: tuple = ()  # a layer's id, and an area of it
 
 
-class RandomArtist(Repairs):
-    weights = WEIGHTS | REPAIR_WEIGHTS
+class RandomArtist(Repairs, Colours):
+    weights = WEIGHTS | REPAIR_WEIGHTS | COLOUR_WEIGHTS
 
     def __init__(self, seed, folder):
         self.random, self.folder, self.counts = random.Random(seed), folder, Counter()
         self.scan, self.file = folder / "scan.png", folder / "work.ora"
         Image.fromarray(pencil_page(SCAN, SIZE, 180)).save(self.scan)
         self.work = {}  # for each state that the document has been in
+        self.marked = set()  # the ids of layers that are drafts, or not, by the artist's choice
         self.erasing = self.discarded = None
         self.start()
         if seed % 2:
@@ -106,7 +108,7 @@ class RandomArtist(Repairs):
     # The checks
 
     def check_failure(self, label, cause):
-        assert cause.startswith("Nothing was exported"), cause
+        assert cause.startswith(("Nothing was exported", "The layers were not merged", "The page has changed")), cause
 
     def check_closing(self):
         session = self.session
@@ -131,20 +133,58 @@ class RandomArtist(Repairs):
             self.last_saved = session.saved
             self.counts["saves"] += 1
         self.last = after
-        assert set(session.selection.marks) <= set(session.layer.marks if session.layer else ())
+        assert set(session.selection.marks) <= {mark for layer in session.layers for mark in layer.marks}
         if not session.has_page or after in self.work:
             return
         label = session.history.undo_label
         self.counts[label] += 1
-        self.work[after] = (self.after_job if label in BY_JOBS else self.after_hand)(label, before, after)
+        checks = {
+            **dict.fromkeys(BY_JOBS, self.after_job),
+            **dict.fromkeys(COLOURINGS, self.after_colouring),
+            **dict.fromkeys((*PAGE_EDITS, "Move Whole"), self.after_moving),
+            **dict.fromkeys(("Merge Layers", "Duplicate Layer"), self.after_regrouping),
+        }
+        self.work[after] = checks.get(label, self.after_hand)(label, before, after)
+        if label not in (*PAGE_EDITS, "Straighten"):
+            for layer in before.layers:
+                assert not layer.locked or after.find(layer.id).contents == layer.contents, "a locked layer changed"
+        if label.startswith("Mark as"):
+            self.marked |= {a.id for a, b in self.pairs(before, after) if a.draft != b.draft}
         for layer in after.layers:
-            assert layer.draft == bool(layer.picture or after.inks_of(layer.id)), "only roughs are drafts"
+            is_rough = bool(layer.picture or after.inks_of(layer.id))
+            assert layer.draft == is_rough or (layer.id in self.marked and not layer.picture), "only roughs are drafts"
+
+    def after_colouring(self, label, before, after):
+        lines = [[layer for layer in each.layers if layer.kind != "colour"] for each in (before, after)]
+        assert lines[0] == lines[1], "colouring changed the lines"
+        return replace(self.work[before], own=self.work[before].own & keys_of(after).keys())
+
+    def after_moving(self, label, before, after):
+        """Marks keep their order, but for those that a resize trims to the page."""
+        own, moved = self.work[before].own, set()
+        assert [layer.id for layer in before.layers] == [layer.id for layer in after.layers]
+        for a, b in self.pairs(before, after):
+            if label == "Resize Page" and (a.bounds != a.bounds.clip(0, before.size * 2)).any():
+                continue
+            pairs = zip(a.marks, b.marks, strict=True)
+            moved |= {(b.id, path_key(new)) for old, new in pairs if (a.id, path_key(old)) in own}
+        return Work(frozenset(moved))
+
+    def after_regrouping(self, label, before, after):
+        work, old, new = self.work[before], keys_of(before), keys_of(after)
+        assert {path for _, path in old} == {path for _, path in new}, "a mark was lost or changed"
+        if label == "Duplicate Layer":
+            self.marked |= {layer.id for layer in after.layers if not before.find(layer.id)}
+            return work
+        self.marked |= {b.id for a, b in self.pairs(before, after) if before.inks_of(a.id) != after.inks_of(a.id)}
+        return replace(work, own=(work.own & new.keys()) | (new.keys() - old.keys()))
 
     def after_hand(self, label, before, after):
         work, old, new = self.work[before], keys_of(before), keys_of(after)
         added = new.keys() - old.keys()
         if label == "Draw":
-            assert len(added) == 1 and all(after.finished().find(layer_id) for layer_id, _ in added)
+            ((layer_id, _),) = added
+            assert after.finished().find(layer_id) or layer_id in self.marked
         erased = (*work.erased, self.erasing) if label == "Erase" and self.erasing else work.erased
         return Work((work.own & new.keys()) | added, erased)
 
@@ -175,7 +215,8 @@ class RandomArtist(Repairs):
         if label == "Clean" and rough and (rough.id, key[1]) in moved:
             return {(rough.id, key[1])}
         if key in new:
-            assert layer.visible == before.find(key[0]).visible or label == "Apply Translation"
+            is_copied = label == "Clean" and moved  # into one rough with other layers, which are then hidden
+            assert layer.visible == before.find(key[0]).visible or label == "Apply Translation" or is_copied
             return {key}
         if label in ("Clean", "Apply Translation") and moved:
             return moved
@@ -209,7 +250,7 @@ class RandomArtist(Repairs):
         self.do_export(path)
         self.settle()
         document = self.session.document
-        art = [each for each in document.layers if each.visible and not each.picture and not document.inks_of(each.id)]
+        art = [each for each in document.layers if each.visible and not each.draft]
         assert path.exists() == any(layer.marks for layer in art)
         if path.exists():
             assert np.array_equal(Image.open(path), compose.on_white(art, scaling(1, 1), document.size))

@@ -13,6 +13,7 @@ import sketchdesk
 from sketchdesk.drawing.playback import Playback
 from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.formats.animation import write_animation
+from sketchdesk.formats.raster import flattened
 from sketchdesk.ui.features import FEATURES
 from sketchdesk.ui.shell.window import Window
 from sketchdesk_resources import SAMPLE_PAGE
@@ -22,9 +23,15 @@ sys.path.append(str(HERE.parents[1] / "tests"))
 
 from artist import Artist  # noqa: E402
 
-with Image.open(SAMPLE_PAGE) as rough:
-    both = Image.fromarray(np.hstack([rough, sketchdesk.clean(rough).image().convert("RGB")]))
-both.reduce(2).quantize(64).save(HERE / "before-after.png", optimize=True)
+# Where the bucket is put on the sample, which is synthetic. Fill the Rest does the other areas.
+COLOURS = {
+    "#dff0f7": [(100, 100), (925, 950)],
+    "#ee8434": [(630, 400), (470, 950), (860, 1100), (1100, 1000), (400, 200), (880, 200), (710, 1000)],
+    "#fff6e8": [(470, 270), (810, 270), (630, 850), (1160, 700), (521, 463), (731, 463)],
+    "#2a9d9a": [(520, 740), (830, 840)],
+    "#f5c53d": [(845, 915)],
+    "#6fae4e": [(245, 830), (170, 930), (255, 1010), (160, 1080), (300, 1200), (332, 1203)],
+}
 
 around, over = np.linspace(0, 2 * np.pi, 30), np.linspace(np.pi, 0, 16)
 rim = np.column_stack([200 + 100 * np.cos(around), 120 + 20 * np.sin(around)])
@@ -39,7 +46,18 @@ with tempfile.TemporaryDirectory() as os.environ["SKETCHDESK_HOME"]:
     artist.window.show()
     artist.window.greet(SAMPLE_PAGE)
     artist.wait(lambda: "Ink" in artist.layer_names)
+    stages = [Image.open(SAMPLE_PAGE), flattened(artist.session.document.finished())]
+    artist.do("flats")
+    for colour, places in COLOURS.items():
+        artist.editor.colouring.choose(colour)
+        for place in places:
+            artist.drag([place])
+    artist.do("fill_rest")
+    stages.append(flattened(artist.session.document.finished()))
     artist.do("compare")
     artist.window.grab().save(str(HERE / "window.png"))
     artist.session.saved = artist.session.document
     artist.window.close()
+
+row = Image.fromarray(np.hstack([stage.convert("RGB") for stage in stages]))
+row.reduce(2).quantize(128, Image.Quantize.FASTOCTREE).save(HERE / "before-after.png", optimize=True)

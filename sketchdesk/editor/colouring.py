@@ -44,6 +44,14 @@ def _lines(document: Document) -> object:
     return document.size, [layer.marks for layer in line_layers(document)]
 
 
+@dataclass(frozen=True)
+class Start:
+    """Where the bucket touched down."""
+
+    place: complex
+    spared: frozenset[str]  # the colours of areas that a drag passes over, and of details that stay on top
+
+
 class AreaCache:
     """Keeps the last page's areas. A thread that asks while another is finding them waits for those."""
 
@@ -96,7 +104,7 @@ class Fill(ColourEdit):
 
     colour: str
     path: Array
-    spared: frozenset[str] = frozenset()  # the colours of areas that a drag passes over, and of details that stay
+    start: Start | None = None  # of the bucket's click or drag
     lasso: str = ""  # "within" or "areas", if the path is a loop
 
     def prepare(self, document: Document, cancel: CancelToken) -> Edit:
@@ -104,8 +112,14 @@ class Fill(ColourEdit):
 
         areas, layer = self.cache.find(document, self.gaps), self._layer(document)
 
+        spared = self.start.spared if self.start else frozenset()
+
         def is_spared(place: complex) -> bool:
-            return bool(len(self.path) > 1 and (fill := mark_at(layer, place)) and fill.colour in self.spared)
+            """A drag that strays out of a figure must not flood the background."""
+            if not self.start or len(self.path) == 1:
+                return False
+            has_strayed = areas.is_in_figure(self.start.place) and not areas.is_in_figure(place)
+            return has_strayed or bool((fill := mark_at(layer, place)) and fill.colour in spared)
 
         if self.lasso:
             patch = bucket.areas_within(areas, self.path, parts_too=self.lasso == "within")
@@ -113,7 +127,7 @@ class Fill(ColourEdit):
             patch = bucket.areas_on(areas, self.path, is_spared)
         if not patch:
             return lambda now: now
-        filled = bucket.filled(layer, areas, patch, self.colour, self.spared)
+        filled = bucket.filled(layer, areas, patch, self.colour, spared)
         return lambda now: with_colour_layer(with_swatch(now, self.colour), replace(self._layer(now), marks=filled))
 
 
@@ -223,7 +237,7 @@ class Colouring:
             self._queue.cancel()
             self._queue.submit(lambda _: self._cache.find(document, gaps), lambda _: self.areas_found.emit())
 
-    def fill(self, path: Array, gesture: object = None, spared: frozenset[str] = frozenset(), lasso: str = "") -> None:
+    def fill(self, path: Array, gesture: object = None, start: Start | None = None, lasso: str = "") -> None:
         """The areas on a path. A pending fill of the same gesture gives way, so `path` must include its own."""
         layer_id = self._layer_id
         self._session.submit(
@@ -236,7 +250,7 @@ class Colouring:
                 layer_id=layer_id,
                 colour=self.colour,
                 path=path,
-                spared=spared,
+                start=start,
                 lasso=lasso,
             )
         )
@@ -251,10 +265,10 @@ class Colouring:
 
         session.submit(FillRest(label=FILL_REST, cache=self._cache, gaps=gaps, layer_id=self._layer_id), report)
 
-    def spared_from(self, start: complex) -> frozenset[str]:
-        """The colours that a drag passes over: the palette's, which are finished work, but for the one it starts on."""
-        fill = mark_at(marks.layer_to_colour_on(self._session), start)
-        return frozenset(self._session.document.palette) - {fill and fill.colour} | {self.colour}
+    def start_at(self, place: complex) -> Start:
+        """The palette's colours are finished work, and are spared, but for the one that the bucket is put on."""
+        fill = mark_at(marks.layer_to_colour_on(self._session), place)
+        return Start(place, frozenset(self._session.document.palette) - {fill and fill.colour} | {self.colour})
 
     def fill_lasso(self, loop: Array, mode: str, zoom: float = 1) -> None:
         """In one of the ways of `LASSO_FILLS`. The loop is smoothed to suit the zoom at which it was drawn."""

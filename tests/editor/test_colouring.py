@@ -32,7 +32,7 @@ def rooms(blank):
 def fill(editor, colour, *path, finish=True):
     colouring = editor.editor.colouring
     colouring.choose(colour)
-    colouring.fill(np.array(path, float), spared=colouring.spared_from(complex(*path[0])))
+    colouring.fill(np.array(path, float), start=colouring.start_at(complex(*path[0])))
     return editor.finish() if finish else editor
 
 
@@ -73,6 +73,11 @@ def test_the_bucket_looks_at_all_the_ink_that_is_shown(rooms):
 def test_a_drag_passes_over_finished_colours(rooms):
     fill(make_flats(rooms), BLUE, MIDDLE)
     assert seen(fill(rooms, RED, LEFT, RIGHT), LEFT, MIDDLE, RIGHT) == [RED, BLUE, RED]
+
+
+def test_a_drag_that_strays_out_of_a_figure_leaves_the_background_alone(rooms):
+    assert seen(fill(rooms, RED, LEFT, (100, 350), (300, 350), RIGHT), LEFT, RIGHT, OUTSIDE) == [RED, RED, WHITE]
+    assert seen(fill(rooms, BLUE, (200, 350), MIDDLE), MIDDLE, OUTSIDE) == [BLUE, BLUE]
 
 
 def test_clicks_that_outrun_their_fills_share_one_layer(rooms):

@@ -2,6 +2,7 @@ import os
 from collections import Counter
 
 from random_artist import BY_JOBS, RandomArtist
+from random_colouring import COLOURINGS, LAYER_EDITS, PAGE_EDITS
 from random_repairs import REPAIRS
 
 ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", 2000))
@@ -19,3 +20,4 @@ def test_no_work_is_lost_whatever_the_order(tmp_path, monkeypatch):
         artist.editor.close()
     print(counts)
     assert all(counts[name] for name in (*BY_JOBS, *REPAIRS, "Draw", "Erase", "Move", "saves", "exports", "recoveries"))
+    assert all(counts[name] for name in (*COLOURINGS, *PAGE_EDITS, *LAYER_EDITS, "Lasso Fill", "Close Gaps"))

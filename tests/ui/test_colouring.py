@@ -116,6 +116,15 @@ def test_copy_gives_other_programs_the_art_on_nothing(rooms):
     QGuiApplication.clipboard().clear()
 
 
+def test_compare_shows_the_rough_without_its_flats(launch, rough):
+    artist = launch(rough)
+    artist.do("compare")
+    before = seen(artist, (150, 250), (330, 250))
+    artist.do("flats")
+    after = seen(artist, (150, 250), (330, 250))
+    assert after[0] == before[0] and after[1] != before[1]
+
+
 def test_crop_gives_the_last_tool_back(rooms):
     rooms.press("G")
     rooms.press("Shift+C")

@@ -10,6 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from random_artist import BRUSHES, RandomArtist
+from random_colouring import ColoursAtTheWindow
 from random_repairs import RepairsAtTheWindow
 from sketchdesk.drawing import compose
 from sketchdesk.ui.widgets import dialogs
@@ -19,7 +20,7 @@ ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", 400))
 IN_ONE_DRAWING = 200
 
 
-class AtTheWindow(RepairsAtTheWindow, RandomArtist):
+class AtTheWindow(RepairsAtTheWindow, ColoursAtTheWindow, RandomArtist):
     weights = {name: weight for name, weight in RandomArtist.weights.items() if name != "die_and_recover"} | {"look": 2}
 
     def __init__(self, seed, folder, artist, monkeypatch):

@@ -46,11 +46,17 @@ class Areas:
 
     def fill_at(self, place: complex) -> tuple[bool, int] | None:
         """The same for all the places on the page from which the bucket fills the same."""
-        x, y = place.real * self.scale, place.imag * self.scale
-        if not (0 <= x < self.cells.shape[1] and 0 <= y < self.cells.shape[0]):
+        if (cell := self._cell_at(place)) is None:
             return None
-        cell = self.cells[int(y), int(x)]
         return bool(self.is_sliver[cell]), int((self.enclosure_of if self.is_sliver[cell] else self.area_of)[cell])
+
+    def is_in_figure(self, place: complex) -> bool:
+        return (cell := self._cell_at(place)) is not None and not self.is_outside[self.area_of[cell]]
+
+    def _cell_at(self, place: complex) -> int | None:
+        x, y = place.real * self.scale, place.imag * self.scale
+        is_on_page = 0 <= x < self.cells.shape[1] and 0 <= y < self.cells.shape[0]
+        return int(self.cells[int(y), int(x)]) if is_on_page else None
 
 
 @dataclass(frozen=True)

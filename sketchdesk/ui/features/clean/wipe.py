@@ -43,7 +43,7 @@ class Wipe(BaseTool):
             before = [
                 replace(layer, visible=True, opacity=1) if layer.id in roughs else layer
                 for layer in layers
-                if not layer.cleaning
+                if not layer.cleaning and layer.kind != "colour"
             ]
             self.frames.request(lambda: before, matrix, size)
 

@@ -1,5 +1,7 @@
 """Adds the Colour menu, its tools and its panel."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QRadioButton, QTabWidget
 
 from sketchdesk.editor import marks
@@ -27,7 +29,7 @@ class Colour:
         self.hover = Hover(bench.canvas, colouring)
         self.lasso_modes = {mode: QRadioButton(text) for mode, text in LASSO_FILLS.items()}
         for mode, choice in self.lasso_modes.items():
-            choice.toggled.connect(lambda is_on, mode=mode: is_on and setattr(settings, "lasso_fill", mode))
+            choice.toggled.connect(partial(self._choose_lasso_mode, mode))
         self.lasso_modes.get(settings.lasso_fill, self.lasso_modes["ink"]).setChecked(True)
 
         flats = Action(
@@ -61,6 +63,10 @@ class Colour:
             "eyedropper": ToolEntry(Eyedropper(canvas, colouring, self._fill_next), hint("Click a colour.")),
             "gaps": ToolEntry(self._gaps, row(close_all, self.gap_count, None)),
         }
+
+    def _choose_lasso_mode(self, mode: str, is_on: bool) -> None:
+        if is_on:
+            self._bench.session.settings.lasso_fill = mode
 
     def _make_flats(self) -> None:
         self._colouring.make_flats()

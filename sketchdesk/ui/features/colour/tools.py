@@ -33,7 +33,7 @@ class Bucket(BaseTool):
             return
         self._trail, self._gesture = [touch.page], object()
         self._filled = self._sent = 0  # how many points of the trail have been filled from, and asked for
-        self._spared = self._colouring.spared_from(touch.page)
+        self._start = self._colouring.start_at(touch.page)
         self._send()
 
     def drag(self, touch: Touch) -> None:
@@ -57,7 +57,7 @@ class Bucket(BaseTool):
         if not self._colouring.is_filling:
             self._filled = self._sent
         self._sent, path = len(self._trail), columns(self._trail[max(self._filled - 1, 0) :])
-        self._colouring.fill(path, self._gesture, self._spared)
+        self._colouring.fill(path, self._gesture, self._start)
 
 
 class LassoFill(BaseTool):

@@ -182,7 +182,7 @@ class SelectTool(BaseTool):
             sides = np.array([before.real, before.imag])
             factors = np.array([after.real, after.imag]) / sides if touch.shift else np.full(2, (after / before).real)
             # A line's width grows with the other side too, so the longer side limits both.
-            linear = np.diag(
+            linear: Array = np.diag(
                 np.copysign(np.abs(factors).clip(SMALLEST_SCALE, max(reach / np.abs(sides).max(), 1)), factors)
             )
         else:
