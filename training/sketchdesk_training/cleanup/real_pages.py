@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.page.working import Working
 from sketchdesk.cleanup.rough import Rough
-from sketchdesk.drawing.arrays import Array, as_columns, sample
+from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.ink import Solid, Stroke
 from sketchdesk.drawing.outline import centre_lines, outlines
 from sketchdesk.drawing.polylines import Polylines
@@ -20,8 +19,8 @@ from sketchdesk.errors import SketchDeskError
 from sketchdesk.formats.scan import read_scan
 from sketchdesk.models.planes import Channel, Plane
 from sketchdesk_training.cache import Arrays
-from sketchdesk_training.cleanup.pages import SIDE, compressed, packed
-from sketchdesk_training.cleanup.registration import Warp, registration
+from sketchdesk_training.cleanup.pages import SIDE, compressed, darkness_of, packed
+from sketchdesk_training.cleanup.registration import Warp, inked_share, registration, snapped
 from sketchdesk_training.synthesis import targets
 from sketchdesk_training.synthesis.layout import STEP
 from sketchdesk_training.synthesis.library import traced
@@ -29,8 +28,8 @@ from sketchdesk_training.synthesis.library import traced
 # A page is seen at the size that the cleaner would choose, and at a smaller one.
 VIEWS = [CleanOptions(simplify) for simplify in (0.5, 0.65)]
 MOST_PAGES = 12  # from one rough at one size
-MADE_UP = 0.15  # the darkness of the rough along a line that is not in it
-HAND_ERROR = 1.2  # pixels by which an ink usually misses its rough
+FOLLOWED = 0.8  # a part of a pair with less of its rough inked was redrawn, unless no part has much more
+HAND_ERROR = 1  # pixels by which an ink usually misses its rough
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,9 @@ def paired_pages(path: Path, ink_path: Path) -> Arrays:
     if (ink := laid_over(first, ink_path)) is None:
         raise SketchDeskError(f"{path}: as a pair, since its lines do not lie under those of {ink_path}")
     views = (rough.seen(view) for view in VIEWS)
-    return compressed(page for view in views for page in _pages(view, ink.scaled(view.zoom / first.zoom)))
+    pages = [page for view in views for page in _pages(view, ink.scaled(view.zoom / first.zoom))]
+    shares = [inked_share(darkness_of(page), page[len(Channel) + Plane.INK] / np.float32(255)) for page in pages]
+    return compressed(compress(pages, np.greater_equal(shares, min(FOLLOWED, 0.9 * max(shares)))))
 
 
 def laid_over(rough: Working, ink_path: Path) -> Tracing | None:
@@ -85,9 +86,7 @@ def _pages(working: Working, ink: Tracing | None) -> Iterator[Array]:
     dark = channels[..., Channel.DARK]
     starts = (np.linspace(0, side - SIDE, -(-side // SIDE)).astype(int).tolist() for side in dark.shape)
     marks = {(y, x): float(dark[y : y + SIDE, x : x + SIDE].clip(0.2, 1).mean()) for y, x in product(*starts)}
-    if ink and len(ink.lines):  # what the inker made up cannot be learnt, and would teach the network to guess
-        near = cv2.dilate(cv2.GaussianBlur(dark, (0, 0), 1), np.ones((5, 5), np.uint8))
-        ink = Tracing(ink.lines.select(ink.lines.means(sample(near, ink.lines.positions)) > MADE_UP), ink.edges)
+    ink = ink and Tracing(snapped(ink.lines, working.strength), ink.edges)
     fullest = sorted(marks, key=lambda corner: -marks[corner])[:MOST_PAGES]
     for y, x in fullest:
         if not ink and marks[y, x] - 0.2 < 0.15 * (marks[fullest[0]] - 0.2):

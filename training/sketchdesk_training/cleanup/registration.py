@@ -9,11 +9,16 @@ import numpy as np
 from sketchdesk.cleanup.page.scale import resized
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, sample
 from sketchdesk.drawing.ink import move
+from sketchdesk.drawing.polylines import Polylines
 
 SEARCHED, FITTED = 200, 800  # pixels along the page's longer side, for the search and for the fit
 SCALES = np.geomspace(0.6, 1 / 0.6, 35)  # about the one at which the two pages would be alike in size
 STIFFNESS = (28, 16, 10)  # pixels over which lines move together, in each round
 BESIDE = (9 + 7j, -7 + 9j, -9 - 7j, 7 - 9j)
+ASIDE = np.linspace(-4, 4, 17)  # working pixels by which a line may be moved to meet the rough's
+PULL = 0.004  # relief that a move must gain, for each pixel squared; less, and lines jump to their neighbours
+RELIEF = 0.06  # of the faintest line, over what lies beside it
+FIRM = 0.17
 
 Warp = Callable[[Array], Array]  # of complex positions
 
@@ -45,6 +50,28 @@ def registration(places: Array, size: tuple[int, int], dark: Array) -> Warp | No
         return np.asarray(positions / zoom)
 
     return warp
+
+
+def snapped(lines: Polylines, dark: Array) -> Polylines:
+    """The stretches of registered lines that the rough has too, each moved onto the middle of the rough's own.
+
+    A target that is a pixel or two off teaches a network to doubt every line, and one that is made up, to guess.
+    """
+    lines, band = lines.resampled(1), _band(dark.clip(0, 1.2), 1.3)
+    across = 1j * lines.tangents(3)
+    relief = np.array([lines.mean_near(sample(band, lines.positions + aside * across), 7) for aside in ASIDE])
+    best = ASIDE[(relief - PULL * ASIDE[:, None] ** 2).argmax(0)]
+    positions = lines.positions + lines.mean_near(lines.mean_near(best * across, 4), 3)
+    is_there = lines.mean_near(sample(cv2.dilate(band, np.ones((5, 5), np.uint8)), positions), 7) > RELIEF
+    is_there = lines.without_brief_runs(is_there, False, 12)
+    found = Polylines(np.column_stack([as_columns(positions), lines.points[:, 2:]]), lines.counts).runs(is_there)
+    return found.select(found.counts > 6)
+
+
+def inked_share(dark: Array, ink: Array) -> float:
+    """How much of a rough's firmest lines has ink near it. It is low where the inker drew something else."""
+    is_firm = _band(dark.clip(0, 1.2), 1.3) > FIRM
+    return float(cv2.dilate(ink, np.ones((7, 7), np.uint8))[is_firm].sum() + 1) / (int(is_firm.sum()) + 1)
 
 
 def _drawn(places: Array, shape: tuple[int, ...]) -> Array:
