@@ -56,6 +56,19 @@ def inside(mark: Mark, area: BaseGeometry) -> list[Mark]:
     return [*kept_parts(mark, probed, shapely.dwithin(points_of(probed.points), area, STEP))]
 
 
+def clipped(mark: Mark, area: BaseGeometry) -> list[Mark]:
+    """Cut off flush with the edge of `area`. Where a stroke meets that edge, it becomes a filled shape."""
+    if isinstance(mark, Solid):
+        return inside(mark, area)
+    probed = probe(mark)
+    points, radii = points_of(probed.points), probed.points[:, 2] / 2
+    is_on_edge = shapely.dwithin(points, area.boundary, radii)
+    kept = kept_parts(mark, probed, shapely.intersects(points, area) & ~is_on_edge)
+    steps = np.stack([probed.points[probed.neighbours(way), :2] for way in (-SHORTEST, SHORTEST)], 1)[is_on_edge]
+    ink = shapely.union_all(shapely.buffer(shapely.linestrings(steps), radii[is_on_edge]))
+    return [*kept, *solids_of(ink & area, mark.colour)]
+
+
 def without_span(ink: Ink, index: int, at: BaseGeometry, bounds: Array) -> list[Mark]:
     """What is left of a stroke when it is erased from `at` to the next crossing either way."""
     stroke = ink[index]

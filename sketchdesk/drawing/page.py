@@ -24,9 +24,12 @@ def moved_page(document: Document, matrix: Array, size: Size, dpi: Dpi | None) -
     return replace(document, size=size, dpi=dpi, layers=tuple(moved_layer(layer, matrix) for layer in document.layers))
 
 
-def fitted_page(document: Document, size: Size, dpi: Dpi | None) -> Document:
-    """As large as it goes in the middle of a page of `size`. What lay off the old page stays out of the margins."""
-    trimmed = replace(document, layers=tuple(_trimmed(layer, document.size) for layer in document.layers))
+def fitted_page(document: Document, size: Size, dpi: Dpi | None, is_flush: bool = False) -> Document:
+    """As large as it goes in the middle of a page of `size`. What lay off the old page stays out of the margins.
+
+    Lines keep their round ends, which reach a little way into them, unless they are cut off flush.
+    """
+    trimmed = replace(document, layers=tuple(_trimmed(layer, document.size, is_flush) for layer in document.layers))
     return moved_page(trimmed, _fitting(document, size), size, dpi)
 
 
@@ -84,7 +87,7 @@ def _tilted(pixels: Array, linear: Array, size: Size) -> Array:
     return tilted
 
 
-def _trimmed(layer: Layer, size: Size) -> Layer:
+def _trimmed(layer: Layer, size: Size, is_flush: bool) -> Layer:
     if picture := layer.picture:
         box = np.reshape(picture.box, (2, 2)).astype(int)
         (left, top), (right, bottom) = inner = box.clip(0, size)
@@ -93,6 +96,6 @@ def _trimmed(layer: Layer, size: Size) -> Layer:
         x, y = picture.origin
         pixels = np.ascontiguousarray(picture.pixels[top - y : bottom - y, left - x : right - x])
         return replace(layer, picture=replace(picture, pixels=pixels, origin=(int(left), int(top))))
-    page = shapely.box(0, 0, *size)
+    page, cut = shapely.box(0, 0, *size), cutting.clipped if is_flush else cutting.inside
     over = np.flatnonzero((layer.bounds[:, :2] < 0).any(1) | (layer.bounds[:, 2:] > size).any(1))
-    return with_changes(layer, {layer.marks[index]: cutting.inside(layer.marks[index], page) for index in over})
+    return with_changes(layer, {layer.marks[index]: cut(layer.marks[index], page) for index in over})

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -87,13 +88,14 @@ def _write(stream: BinaryIO, page: Document, options: ExportOptions, kind: str) 
 def _laid_out(document: Document, options: ExportOptions, kind: str) -> Document:
     if kind not in LAYERED_FORMATS:
         document = document.finished()
+    fitted = partial(fitted_page, document, is_flush=kind != "ora" and not options.centre_lines)  # those keep strokes
     if kind in VECTOR_FORMATS:
         paper = options.page_size
-        return fitted_page(document, in_pixels(paper, VECTOR_DPI), (VECTOR_DPI, VECTOR_DPI)) if paper else document
+        return fitted(in_pixels(paper, VECTOR_DPI), (VECTOR_DPI, VECTOR_DPI)) if paper else document
     size, dpi = options.pixels(document)
     check_size(size)
     if options.page_size:
-        return fitted_page(document, size, dpi)
+        return fitted(size, dpi)
     if (size, dpi) == (document.size, document.dpi):
         return document
     return moved_page(document, scaling(size[0] / document.size[0], size[1] / document.size[1]), size, dpi)

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # the tests' helpers drive the window
@@ -29,6 +30,7 @@ from sketchdesk.ui.launch import prepare_process
 from sketchdesk.ui.shell.window import Window
 
 CLICKS = 40
+FIRST_USED = "sketchdesk.drawing.colouring.survey"
 
 
 def until_shown(artist, *acts):
@@ -70,6 +72,7 @@ def measure(artist, name):
     summarise("flats, from nothing", [until_shown(artist, actions["flats"].trigger)])
     print(f"  {len(artist.marks):,} flats")
     clicks(artist, "bucket click on flats", places)
+    summarise("fill the rest", [until_shown(artist, actions["fill_rest"].trigger)])
     artist.do("eraser")
     path = np.array(A4) / 2 + np.arange(CLICKS)[:, None] * 12 / artist.canvas.view.zoom / 2
     artist.tablet(Type.TabletPress, path[0])
@@ -106,6 +109,7 @@ def main():
         artist.window.show()
         artist.editor.opening.open(write_pages(rough)["A4"])
         artist.wait()
+        timed("loading the colouring code, once a session", partial(import_module, FIRST_USED), 1)
         measure(artist, "A usual page")
         crowd(artist)
         measure(artist, "A crowded page")

@@ -66,6 +66,16 @@ def test_what_is_cropped_away_is_kept_but_stays_out_of_an_exports_margins(two, t
     assert is_inked(two.finish().marks, 200, 300)
 
 
+def test_lines_that_leave_the_page_end_flush_with_an_exports_margins(blank, tmp_path):
+    for path in ([(100, -30), (160, 430)], [(200, -2), (380, -2)], [(300, 397)], [(20, 500), (90, 500)]):
+        blank.draw(*path, size=16)
+    blank.export(tmp_path / "out.png", page_size=(100, 200), dpi=101.6).finish()
+    with Image.open(tmp_path / "out.png") as image:
+        pixels = np.asarray(image, int)
+    assert min(pixels[:200].min(), pixels[600:].min()) > 215
+    assert np.abs(pixels[200:600] - art(blank)).max() < 128  # half a pixel
+
+
 def test_a_page_resized_for_print_is_fitted_and_centred(two):
     before, size = art(two), in_pixels(PAPERS["B5"], 100)
     page.resize(two.session, size, 100)

@@ -7,11 +7,17 @@ from random_repairs import REPAIRS
 
 ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", 2000))
 IN_ONE_DRAWING = 200
+SPARE_DRAWINGS = 40  # in which to reach the edits that a short run misses by chance
+WANTED = {*BY_JOBS, *REPAIRS, *COLOURINGS, *PAGE_EDITS, *LAYER_EDITS}
+WANTED |= {"Draw", "Erase", "Move", "Lasso Fill", "Close Gaps", "saves", "exports", "recoveries"}
 
 
 def test_no_work_is_lost_whatever_the_order(tmp_path, monkeypatch):
     first, counts = int(os.environ.get("SKETCHDESK_SEED", 0)), Counter()
-    for seed in range(first, first + ACTIONS // IN_ONE_DRAWING):
+    last = first + ACTIONS // IN_ONE_DRAWING
+    for seed in range(first, last + SPARE_DRAWINGS):
+        if seed >= last and not WANTED - counts.keys():
+            break
         print("seed", seed)
         (folder := tmp_path / str(seed)).mkdir()
         monkeypatch.setenv("SKETCHDESK_HOME", str(folder))
@@ -19,5 +25,4 @@ def test_no_work_is_lost_whatever_the_order(tmp_path, monkeypatch):
         counts += artist.run(IN_ONE_DRAWING)
         artist.editor.close()
     print(counts)
-    assert all(counts[name] for name in (*BY_JOBS, *REPAIRS, "Draw", "Erase", "Move", "saves", "exports", "recoveries"))
-    assert all(counts[name] for name in (*COLOURINGS, *PAGE_EDITS, *LAYER_EDITS, "Lasso Fill", "Close Gaps"))
+    assert not WANTED - counts.keys()

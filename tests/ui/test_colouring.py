@@ -159,6 +159,17 @@ def test_the_layers_menu_locks_duplicates_and_merges(rooms):
     assert len(rooms.marks) == 14 and "locked" in rooms.warning
 
 
+def test_a_layer_that_fills_the_view_can_still_be_rotated(rooms):
+    rooms.do("flats")
+    rooms.canvas.scale_rotate(1.05)
+    rooms.press("Ctrl+T")
+    knob = rooms.canvas.tool._handles()[1]
+    assert rooms.canvas.rect().contains(round(knob.real), round(knob.imag))
+    start = rooms.canvas.view.to_page(knob)
+    rooms.drag([(start.real, start.imag), (start.real + 300, start.imag)])
+    assert rooms.session.undo_label == "Rotate"
+
+
 def test_a_picture_is_dragged_with_the_select_tool(artist, choose, rough):
     choose(rough)
     artist.do("import")

@@ -108,4 +108,4 @@ def test_no_work_is_lost_at_the_window(launch, tmp_path, monkeypatch):
         counts += artist.run(IN_ONE_DRAWING)
         artist.discarded = artist.session.document
     print(counts)
-    assert all(counts[name] for name in ("Draw", "Erase", "Clean", "saves", "looks"))
+    assert all(counts[name] for name in ("Draw", "Erase", "Clean", "Fill", "saves", "looks"))

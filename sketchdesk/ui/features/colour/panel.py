@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QColor
+from PySide6.QtGui import QAction, QColor, QShowEvent
 from PySide6.QtWidgets import QColorDialog, QLabel, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from sketchdesk.editor import palette
@@ -61,6 +61,10 @@ class ColourPanel(QWidget):
         self._shown = ""
         session.changed.connect(self._refresh)
         self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._session.has_page:
+            self._colouring.look_ahead()
 
     def menu_for(self, colour: str) -> QMenu:
         menu = QMenu(self)

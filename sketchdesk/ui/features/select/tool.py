@@ -151,7 +151,9 @@ class SelectTool(BaseTool):
         """On the screen: the box's corners, and the knob that rotates it."""
         corners = as_complex(move(move(self._corners(), self._matrix), self.canvas.view.matrix)).tolist()
         upward = corners[0] - corners[3]
-        return corners, (corners[0] + corners[1]) / 2 + LEVER * upward / (abs(upward) or 1)
+        middle, lever = (corners[0] + corners[1]) / 2, LEVER * upward / (abs(upward) or 1)
+        is_in_view = self.canvas.rect().contains(qt_point(middle + lever).toPoint())
+        return corners, middle + lever if is_in_view else middle - lever  # a whole page leaves no room above it
 
     def _handle_under(self, touch: Touch) -> str | int | None:
         if not self.session.selection.has_handles:
