@@ -2,6 +2,8 @@
 
 python3 packaging/start.py [ARGUMENTS]   the window, or any `sketchdesk` command
 python3 packaging/start.py test          the tests
+
+Python 3.6 can run this script, so that an older Python can find a newer one, or say that it needs one.
 """
 
 import hashlib
@@ -19,7 +21,10 @@ ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP = [PYTHON, "-m", "pip", "--disable-pip-version-check"]
-TESTED_TORCH = (2, 13, 0)
+OLDEST_PYTHON = (3, 15)
+OLDEST_MACOS = 14  # this and the next are what PyTorch's and Qt's wheels for that Python need
+OLDEST_GLIBC = {"x86_64": "2.34", "aarch64": "2.39"}
+TESTED_TORCH = (2, 16, 0)
 CPU_BUILDS = ["--index-url", "https://download.pytorch.org/whl/cpu"]
 PCI_DEVICES = Path("/sys/bus/pci/devices")
 NVIDIA = "0x10de"
@@ -31,15 +36,36 @@ def set_up(extras):
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
-    if system := unsupported_system():
+    if sys.version_info < OLDEST_PYTHON:
+        hand_over([*newer_python(), __file__, *sys.argv[1:]])
+    system = unsupported_system()
+    if system:
         sys.exit(f"SketchDesk cannot run on {system}, for which PyTorch or Qt has no build.")
     say(f"Setting up SketchDesk in {ENVIRONMENT}. This happens once.")
-    if not PYTHON.exists() or subprocess.run([*PIP, "--version"], capture_output=True).returncode:
+    if PYTHON.exists() and not is_new_enough([PYTHON]):
+        say("It was set up with an older Python, so it is made afresh.")
+        step([sys.executable, "-m", "venv", "--clear", ENVIRONMENT])
+    elif not PYTHON.exists() or subprocess.run([*PIP, "--version"], capture_output=True).returncode:
         step([sys.executable, "-m", "venv", ENVIRONMENT])
     if subprocess.run([*PIP, "show", "torch"], capture_output=True).returncode:
         install_torch()
     step([*PIP, "install", "--editable", f"{ROOT}{extras}"])
     stamp.write_text(wanted)
+
+
+def newer_python():
+    """A system's `python3` often stays old when a newer one is installed beside it."""
+    wanted = ".".join(map(str, OLDEST_PYTHON))
+    command = ["py", f"-{wanted}"] if sys.platform == "win32" else [f"python{wanted}"]
+    command[0] = shutil.which(command[0])
+    if command[0] and is_new_enough(command):
+        return command
+    sys.exit(f"SketchDesk needs Python {wanted} or newer, and this is {platform.python_version()}. See python.org.")
+
+
+def is_new_enough(python):
+    check = [*map(str, python), "-c", f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"]
+    return not subprocess.run(check, stderr=subprocess.DEVNULL).returncode
 
 
 def unsupported_system():
@@ -48,12 +74,15 @@ def unsupported_system():
     if sys.platform == "darwin":
         if platform.machine() != "arm64":
             return "an Intel Mac, or an Intel Python on Apple silicon"
-        return "macOS 11 or older" if numbers(platform.mac_ver()[0]) < (12,) else ""
+        return f"macOS {OLDEST_MACOS - 1} or older" if numbers(platform.mac_ver()[0]) < (OLDEST_MACOS,) else ""
     if sys.platform == "win32":
         return "an ARM Python on Windows (the x64 one may do)" if "arm" in sysconfig.get_platform() else ""
     if sys.platform == "linux":
-        library, version = platform.libc_ver()
-        return "" if library == "glibc" and numbers(version) >= (2, 28) else "a Linux without glibc 2.28 or newer"
+        (library, version), oldest = platform.libc_ver(), OLDEST_GLIBC.get(platform.machine())
+        if not oldest:
+            return f"Linux on {platform.machine()}"
+        is_enough = library == "glibc" and numbers(version) >= numbers(oldest)
+        return "" if is_enough else f"a Linux without glibc {oldest} or newer"
     return platform.system()
 
 
@@ -61,8 +90,10 @@ def install_torch():
     """On Linux, PyPI's torch brings gigabytes of CUDA with it, which are of use only with an NVIDIA card."""
     usual, index = torch_versions([]), []
     versions = [version for version in usual if "+" not in version] or usual
-    if wants_cpu := sys.platform == "linux" and not has_nvidia_card():
-        if not (for_cpu := [version for version in usual if version.endswith("+cpu")]):
+    wants_cpu = sys.platform == "linux" and not has_nvidia_card()
+    if wants_cpu:
+        for_cpu = [version for version in usual if version.endswith("+cpu")]
+        if not for_cpu:
             for_cpu = torch_versions(CPU_BUILDS)
             index = CPU_BUILDS if for_cpu else []
         versions = for_cpu or versions
@@ -106,24 +137,26 @@ def step(command):
         sys.exit("Setting up failed; the messages above say why.")
 
 
+def hand_over(command):
+    """Never returns."""
+    if sys.platform != "win32":
+        os.execv(command[0], command)
+    # Windows has no exec, and sends Ctrl+C to both. Acting on it here would kill a run that is saving itself.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
+
+
 def main():
-    if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python would run)
-        sys.exit("SketchDesk needs Python 3.11 or newer.")
     if sys.argv[1:2] == ["test"]:
         set_up("[dev]")
         check = "from sketchdesk.ui.system_libraries import main; main()"
         offscreen = dict(os.environ, QT_QPA_PLATFORM="offscreen")
         sys.exit(
-            subprocess.call([PYTHON, "-c", check], env=offscreen)
-            or subprocess.call([PYTHON, "-m", "pytest", *sys.argv[2:]], cwd=ROOT)
+            subprocess.call([str(PYTHON), "-c", check], env=offscreen)
+            or subprocess.call([str(PYTHON), "-m", "pytest", *sys.argv[2:]], cwd=str(ROOT))
         )
     set_up("")
-    command = [str(PYTHON), "-m", "sketchdesk", *sys.argv[1:]]
-    if sys.platform != "win32":
-        os.execv(PYTHON, command)
-    # Windows has no exec, and sends Ctrl+C to both. Acting on it here would kill a run that is saving itself.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    sys.exit(subprocess.call(command))
+    hand_over([str(PYTHON), "-m", "sketchdesk", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ def launch(*files: Path | None) -> int:
     from sketchdesk.ui.shell.bridge import FileRequests
     from sketchdesk.ui.shell.window import Window
 
-    application = QApplication(sys.argv[:1])
+    # Cocoa repeats the whole command line as files to open, and Qt leaves out those that it was given here.
+    application = QApplication([sys.argv[0], *sys.orig_argv[1:]])
     prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(FEATURES)
