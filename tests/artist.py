@@ -23,6 +23,7 @@ class Artist:
         self.files, self.drawing, self.layers, self.clean, self.translate, self.train = (
             features[name] for name in ("Files", "Draw", "Layers", "Clean", "Translate", "Train")
         )
+        self.chapter = features["Chapter"]
         able = QInputDevice.Capability.Position | QInputDevice.Capability.Pressure
         self._tips = [
             QPointingDevice("stylus", 1, QInputDevice.DeviceType.Stylus, tip, able, 1, 2)

@@ -1,5 +1,7 @@
 """Exact lines, arcs, rectangles and ellipses, and telling which of them a hand meant. A figure is a chain's places."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sketchdesk.drawing import curves
@@ -53,12 +55,13 @@ def meant(path: Array) -> Array | None:
 
 def inked(figure: Array, pen: PenStyle, samples: Array) -> Stroke:
     """As the pen would draw it, at the usual pressure of `samples`. A closed figure has no ends to taper."""
-    width = float(pen.width(np.median(samples[:, Sample.PRESSURE])))
+    width = float(pen.width(np.asarray(np.median(samples[:, Sample.PRESSURE]))))
     controls = np.column_stack([as_columns(figure), np.full(len(figure), width)])
     path = curves.flatten(Polylines.of([controls]), 0.02)
-    if pen.taper and path.lengths[0] > pen.size and not is_closed(controls):
-        path = path.resampled(max(path.lengths[0] / 2000, min(pen.size, path.lengths[0] / 20)))
-        points = np.column_stack([path.points[:, :2], width * pen.tapering(path.arc)])
+    pen = replace(pen, taper=0) if is_closed(controls) else pen
+    if (pen.taper or pen.nib) and path.lengths[0] > pen.size:
+        path = path.resampled(max(path.lengths[0] / 2000, min(pen.size / 2, path.lengths[0] / 20)))
+        points = np.column_stack([path.points[:, :2], width * pen.shaping(path)])
         controls = curves.fit(Polylines.of([points]), 0.08).points
         controls[:, 2] = controls[:, 2].clip(points[:, 2].min(), None)
     return Stroke(controls, pen.colour, laid_along(samples, path.points))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.hand import Hand, nib_weight
 from sketchdesk.drawing.ink import BLACK, Sample, Stroke
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.drawing.polylines import Polylines
@@ -13,6 +14,9 @@ from sketchdesk.drawing.stroke5 import from_stroke5, to_stroke5
 from sketchdesk.drawing.tracing.tracer import fit_strokes
 
 LIGHTEST = 0.15  # share of the pen's size at no pressure
+FLATTEST = 0.98  # of a nib, whose thinnest line is then a tenth of its widest
+FINEST, WIDEST = 0.5, 200  # page pixels
+HANDS_TAPER = 0.7  # the pen's taper that takes as much ink off a line's ends as a hand's fullest does
 MOST_STEPS = 20_000  # along one stroke; a longer one is followed more coarsely
 
 
@@ -23,10 +27,24 @@ class PenStyle:
     smoothing: float = 0.3  # 0 to 1
     taper: float = 0.3  # 0 to 1
     firmness: float = 0.5  # the pressure curve: 0 reaches full size with a light touch, and 1 needs a heavy one
+    nib: float = 0  # this and the next are as in `Hand`
+    nib_angle: float = 40
 
     def width(self, pressure: Array) -> Array:
         widths: Array = self.size * (LIGHTEST + (1 - LIGHTEST) * pressure.clip(0, 1) ** 9 ** (self.firmness - 0.5))
         return widths
+
+    def nib_weight(self, directions: Array) -> Array:
+        return nib_weight(directions, min(self.nib, FLATTEST), self.nib_angle)
+
+    def shaping(self, line: Polylines) -> Array:
+        """What the nib and the taper make of the width, at each of one line's evenly spaced points."""
+        if not self.nib:
+            return self.tapering(line.arc)
+        # Over half the pen's size, or each tremor of the hand would be a notch in the line's edge.
+        reach = max(round(self.size / 2 / max(line.arc[1], 1e-6)), 2)
+        weights: Array = line.mean_near(self.nib_weight(line.tangents(reach)), reach) * self.tapering(line.arc)
+        return weights
 
     def tapering(self, arc: Array) -> Array:
         """The share of its width that a line keeps at each distance along it. The last is its length."""
@@ -38,6 +56,12 @@ class PenStyle:
         return shares
 
 
+def in_hand(pen: PenStyle, hand: Hand, page: tuple[int, int]) -> PenStyle:
+    """The pen that inks a page of this size as `hand` does."""
+    size, nib = min(max(hand.width * min(page), FINEST), WIDEST), min(hand.nib, FLATTEST)
+    return replace(pen, size=size, taper=HANDS_TAPER * hand.taper, nib=nib, nib_angle=hand.nib_angle % 180)
+
+
 def pen_stroke(samples: Array, pen: PenStyle, zoom: float = 1) -> Stroke:
     """A hand shakes by the same amount on the screen at any `zoom`, so smoothing is done in screen pixels."""
     raw = Polylines.of([np.column_stack([samples[:, :2], pen.width(samples[:, Sample.PRESSURE])])])
@@ -47,7 +71,7 @@ def pen_stroke(samples: Array, pen: PenStyle, zoom: float = 1) -> Stroke:
         return Stroke(np.column_stack([dot, np.full(4, max(widest, 0.6 * pen.size))]), pen.colour, samples)
     step = max((1 + 2 * pen.smoothing) / zoom, length / MOST_STEPS)
     line = raw.resampled(min(step, length / 4))
-    widths = line.blur(line.points[:, 2], 2) * pen.tapering(line.arc)
+    widths = line.blur(line.points[:, 2], 2) * pen.shaping(line)
     (stroke,) = fit_strokes(Polylines(line.points[:, :2] / step, line.counts), widths / step, 7 * pen.smoothing)
     return Stroke(stroke.controls * step, pen.colour, samples)
 

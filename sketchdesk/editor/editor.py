@@ -1,5 +1,7 @@
 """Puts the editor's parts together."""
 
+from sketchdesk.editor.chapter.chapter import Chapter
+from sketchdesk.editor.chapter.exporting import ChapterExport
 from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.colouring import Colouring
 from sketchdesk.editor.events import Event
@@ -27,6 +29,9 @@ class Editor:
         self.colouring = Colouring(session)
         self.extras = Extras(session, self.cleaning)
         self.opening = Opening(session, prompts, self.saving, self.recovery, self.cleaning)
+        self.chapter = Chapter(session, self.saving, self.cleaning, self.opening.queue)
+        self.chapter_export = ChapterExport(session, prompts, self.chapter)
+        self.opening.chapter_found.connect(self.chapter.open)
         self.straightening = Straightening(session, self.cleaning)
         self.translating = Translating(session, self.cleaning)
 

@@ -9,6 +9,7 @@ from sketchdesk.cleanup.page.scale import resized
 from sketchdesk.drawing.document import Document, Layer, Picture, new_id
 from sketchdesk.editor import marks
 from sketchdesk.editor.cleaning import Cleaning
+from sketchdesk.editor.events import Event
 from sketchdesk.editor.jobs import Callback, CancelPolicy
 from sketchdesk.editor.notices import Notice
 from sketchdesk.editor.prompts import Prompts
@@ -61,34 +62,32 @@ class Opening:
         self, session: Session, prompts: Prompts, saving: Saving, recovery: Recovery, cleaning: Cleaning
     ) -> None:
         self.queue = session.job_queue(CancelPolicy.BUTTON_OR_ESCAPE)
+        self.chapter_found = Event[[list[Path]]]()  # what was to be opened is a folder, or a file of many pages
         self._session, self._prompts, self._saving = session, prompts, saving
         self._recovery, self._cleaning = recovery, cleaning
 
     def new(self, page: Document) -> None:
         self._saving.when_safe(lambda: self._session.open(replace(page, layers=(Layer("Pen"),)), "Untitled"))
 
-    def open(self, path: Path, page: int | None = None, remember: bool = True) -> None:
+    def open(self, path: Path, remember: bool = True) -> None:
         path = path.absolute()
 
-        def read(_: object) -> _Read | int:
-            """Or the number of pages, if one must be chosen."""
+        def read(_: object) -> _Read | None:
+            """None if it has many pages."""
+            if path.is_dir() or count_pages(path) > 1:
+                return None
             stamp, opened = stamp_of(path), read_layers(path)
-            if not opened and page is None and (pages := count_pages(path)) > 1:
-                return pages
-            found = opened or Opened(read_scan(path, page or 1).with_strokes().document(), False)
+            found = opened or Opened(read_scan(path).with_strokes().document(), False)
             if not found.is_ours:
                 found = replace(found, document=found.document.with_sources(fingerprint(path)))
             return _Read(found, stamp, not opened)
 
-        def arrive(found: _Read | int) -> None:
-            if isinstance(found, _Read):
-                self._saving.when_safe(lambda: show(found))
-            elif chosen := self._prompts.choose_page(found):
-                self.open(path, chosen, remember)
+        def arrive(found: _Read | None) -> None:
+            self._saving.when_safe(lambda: show(found)) if found else self.chapter_found.emit([path])
 
         def show(found: _Read) -> None:
-            if self._saving.path == path and stamp_of(path) != found.stamp and not self._session.is_modified:
-                self.open(path, page, remember)  # the user has just saved over what was read
+            if stamp_of(path) != found.stamp and not self._session.is_modified:
+                self.open(path, remember)  # what was read has just been saved over
                 return
             self._session.open(found.opened.document, path.stem)
             self._saving.bind(path, found.stamp) if found.opened.is_ours else self._saving.sources.append(path)
@@ -151,6 +150,7 @@ class Opening:
     def recover(self, orphan: Orphan) -> None:
         def adopt(document: Document) -> None:
             self._recovery.adopt(orphan, document)
+            self._saving.suggestion = None if orphan.is_outdated else orphan.saved_to
             self.offer_recovery()
 
         self.queue.cancel()

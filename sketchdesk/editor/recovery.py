@@ -26,6 +26,7 @@ class Orphan:
     file: Path
     name: str
     is_outdated: bool  # the drawing has been saved since
+    saved_to: Path | None
 
 
 class Recovery:
@@ -160,12 +161,12 @@ def _release(file: Path, lock: FileLock) -> None:
 
 
 def _orphan(file: Path) -> Orphan:
-    name, is_outdated = "Untitled", False
+    name, is_outdated, saved = "Untitled", False, Path()
     with suppress(SketchDeskError, OSError):
         name = read_bytes(file.with_suffix(".name")).decode(errors="replace")
         saved = Path(os.fsdecode(read_bytes(file.with_suffix(".path"))))
         is_outdated = saved.is_file() and saved.stat().st_mtime_ns > file.stat().st_mtime_ns
-    return Orphan(file, name, is_outdated)
+    return Orphan(file, name, is_outdated, saved if saved.name else None)
 
 
 def _remove(file: Path) -> None:

@@ -31,6 +31,9 @@ class Settings:
     pen_smoothing: float = 0.3
     pen_taper: float = 0.3
     pen_firmness: float = 0.5
+    pen_nib: float = 0.0
+    pen_nib_angle: float = 40.0
+    pen_hand: str = ""  # the model whose hand these came from
     eraser_size: float = 20.0
     eraser_mode: str = "part"
     brush_size: float = 20.0
@@ -41,6 +44,7 @@ class Settings:
     fill_colour: str = "#f6d3b3"
     fill_gaps: float = 0.5
     lasso_fill: str = "ink"
+    onion_skin: bool = False
     width_unit: str = "px"
 
     @staticmethod
@@ -87,7 +91,8 @@ class Settings:
 
     @property
     def pen(self) -> PenStyle:
-        return PenStyle(self.pen_size, self.pen_colour, self.pen_smoothing, self.pen_taper, self.pen_firmness)
+        feel = self.pen_smoothing, self.pen_taper, self.pen_firmness
+        return PenStyle(self.pen_size, self.pen_colour, *feel, self.pen_nib, self.pen_nib_angle)
 
 
 def _first_folder() -> Path:

@@ -61,7 +61,7 @@ class Workbench:
         self.tools: dict[str, ToolEntry] = {}
         self.tabs: dict[str, QWidget] = {}
         self.docks: dict[str, QWidget] = {}
-        self.footers: list[QWidget] = []  # under the canvas
+        self.beside_canvas: list[QWidget] = []
         self.start_page: QWidget | None = None  # in the canvas's place, until there is a page
 
         self.started = Event[[]]()  # the window is on the screen

@@ -5,6 +5,8 @@ python tests/benchmarks/repairs_and_chapters.py ROUGH [--only repairs turns memo
 
 import argparse
 import os
+import re
+import shutil
 import sys
 import tempfile
 import time
@@ -23,6 +25,7 @@ from helpers import stroke
 from sketchdesk.drawing.ink import Stroke
 from sketchdesk.drawing.outline import centre_lines
 from sketchdesk.editor import marks
+from sketchdesk.formats.openraster import write_document
 from sketchdesk.ui.canvas.view import View
 
 HAND_STEP = 6  # screen pixels between pen events
@@ -94,7 +97,83 @@ def _gesture(tool, line, step):
     return line.controls[len(line.controls) // 6 * 3, :2] + np.arange(count)[:, None] * step * np.array([0.8, 0.6])
 
 
-PARTS = {"repairs": repairs}
+def chapter_of(artist, page, count, name):
+    """Opens a folder of copies of `page`."""
+    (folder := Path(name)).mkdir()
+    for number in range(count):
+        shutil.copy(page, folder / f"{number}{page.suffix}")
+    artist.editor.opening.open(folder)
+    rest(artist)
+
+
+def rest(artist):
+    """As an artist does who looks at a page, and meanwhile lets the next be made ready."""
+    artist.wait(lambda: not artist.chapter.neighbours.timer.isActive(), seconds=600)
+
+
+def turn(watch, action):
+    """From the key until the other page is painted."""
+    artist, count = watch.artist, watch.paints.count
+    began, used = time.perf_counter(), time.process_time()
+    artist.window.bench.actions[action].trigger()
+    chapter, frames = artist.editor.chapter, artist.canvas.frames
+    watch.until(lambda: chapter.index == chapter.wanted and frames.is_current and watch.paints.count > count)
+    return time.perf_counter() - began, time.process_time() - used
+
+
+def turns(watch, pages):
+    artist = watch.artist
+    artist.editor.opening.open(pages["A4"])
+    artist.wait()
+    crowd(artist)
+    write_document(crowded := Path("crowded.ora").resolve(), artist.session.document)
+    artist.session.saved = artist.session.document
+    for seen, page in (("scans", pages["A4"]), ("crowded", crowded)):
+        chapter_of(artist, page, 8, seen)
+        artist.editor.chapter.turn_to(0)
+        for label, is_edited in (("turn", False), ("turn after an edit", True)):
+            timings = []
+            for _ in range(3):
+                if is_edited:
+                    artist.draw([(500, 500), (900, 900)])
+                rest(artist)
+                timings.append(turn(watch, "next_page"))
+            report(f"{seen}: {label}, slowest", max(timings)[0])
+            report("  of processor time", max(timings)[1])
+        rest(artist)
+        began = time.perf_counter()
+        artist.editor.chapter.turn_to(0)
+        watch.until(lambda: artist.editor.chapter.index == 0 and artist.canvas.frames.is_current)
+        report(f"{seen}: jump to a page that is not in memory", time.perf_counter() - began)
+        rest(artist)
+
+
+def memory(watch, pages):
+    """Run it by itself, on Linux. A page is cleaned three times first, since that alone leaves the process larger."""
+
+    def show(label):
+        sizes = dict(re.findall(r"(VmRSS|VmHWM):\s*(\d+)", Path("/proc/self/status").read_text()))
+        print(f"  {label:52}{int(sizes['VmRSS']) / 1e3:9.0f} MB, at most {int(sizes['VmHWM']) / 1e3:.0f}", flush=True)
+
+    artist = watch.artist
+    for _ in range(3):
+        artist.editor.opening.open(pages["A4"])
+        artist.wait()
+        artist.session.saved = artist.session.document
+    show("one page")
+    chapter_of(artist, pages["A4"], 100, "hundred")
+    show("a hundred pages, just opened")
+    for number in range(1, 100):
+        artist.window.bench.actions["next_page"].trigger()
+        artist.watch(lambda number=number: artist.editor.chapter.index == number)
+        if number % 10 == 0 or number == 99:
+            artist.draw([(500, 500), (900, 900)])
+            rest(artist)
+        if number in (10, 50, 99):
+            show(f"after {number} turns, working on every tenth page")
+
+
+PARTS = {"repairs": repairs, "turns": turns, "memory": memory}
 
 
 def main():
@@ -104,7 +183,7 @@ def main():
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rough", type=lambda name: Path(name).resolve(), help="a real rough, to make the pages from")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=["repairs", "turns"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

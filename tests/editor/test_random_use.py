@@ -2,6 +2,7 @@ import os
 from collections import Counter
 
 from random_artist import BY_JOBS, RandomArtist
+from random_chapter import RandomReader
 from random_repairs import REPAIRS
 
 ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", 2000))
@@ -19,3 +20,13 @@ def test_no_work_is_lost_whatever_the_order(tmp_path, monkeypatch):
         artist.editor.close()
     print(counts)
     assert all(counts[name] for name in (*BY_JOBS, *REPAIRS, "Draw", "Erase", "Move", "saves", "exports", "recoveries"))
+
+
+def test_no_page_of_a_chapter_loses_work_whatever_the_order(tmp_path, monkeypatch):
+    first, counts = int(os.environ.get("SKETCHDESK_SEED", 0)), Counter()
+    for seed in range(first, first + ACTIONS // 500):
+        print("seed", seed)
+        monkeypatch.setenv("SKETCHDESK_HOME", str(folder := tmp_path / str(seed)))
+        counts += RandomReader(seed, folder).run(400)
+    print(counts)
+    assert all(counts[name] for name in ("returns", "applied", "exports"))

@@ -27,11 +27,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.drawing.arrays import Array
+from sketchdesk.drawing.document import Document
 from sketchdesk.drawing.ink import Box, Ink, scaling
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.session import Session
 from sketchdesk.ui.canvas.fingers import Fingers
-from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, Sketch, with_highlight
+from sketchdesk.ui.canvas.frames import Frame, Frames, Scene, Sketch, scene_of
 from sketchdesk.ui.canvas.pointer import Pointer, Touch
 from sketchdesk.ui.canvas.tool import Tool
 from sketchdesk.ui.canvas.view import View
@@ -51,7 +52,7 @@ class Canvas(QWidget):
         self.session, self.view = session, View()
         self.view_changed = Event[[]]()
         self.frame_requested = Event[[Array, tuple[int, int]]]()  # its matrix from the page, and its size
-        self.frames, self._backdrop = Frames(session.job_queue()), Frames(session.job_queue())
+        self.frames, self.backdrop = Frames(session.job_queue()), Frames(session.job_queue())
         self.standby: list[Tool] = []  # tools that may claim a touch whichever is current
         self.overlays: list[Callable[[QPainter], None]] = []  # painted in page coordinates
         self._pointer, self._fingers, self._wheel = Pointer(), Fingers(), Wheel()
@@ -59,6 +60,7 @@ class Canvas(QWidget):
         self._preview: Scene | None = None
         self._sketch: Sketch | None = None
         self._unrendered: list[tuple[int, QPainterPath, QColor]] = []  # each with the first frame that will have it
+        self._turn: tuple[bool, Frame | None] = False, None  # whether the view is kept, and the frame to start from
         self._space_is_down = False
         self._is_fitted = True
         self._page_size = session.document.size
@@ -82,9 +84,21 @@ class Canvas(QWidget):
 
     @property
     def frame_geometry(self) -> tuple[Array, tuple[int, int]]:
+        return self.geometry_of(self.view)
+
+    def geometry_of(self, view: View) -> tuple[Array, tuple[int, int]]:
         """The matrix from the page to the screen's own pixels, and how many of those there are."""
         ratio = self.devicePixelRatioF()
-        return self.view.matrix * ratio, (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
+        return view.matrix * ratio, (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
+
+    def view_for(self, page: Document) -> View:
+        """Another page of the same size is seen as this one is, so that frames stay in register."""
+        is_alike = page.size == self.session.document.size
+        return self.view if is_alike else View.fitting(page.size, (self.width(), self.height()))
+
+    def turn_to(self, page: Document, frame: Frame | None) -> None:
+        """Says that the next document is another page of the same work, and gives any frame that there is of it."""
+        self._turn = page.size == self.session.document.size, frame
 
     def use(self, tool: Tool) -> None:
         """A drag that is under way is finished by the tool that began it."""
@@ -146,7 +160,7 @@ class Canvas(QWidget):
                 frame.to_page.inverted()[0].mapRect(seen)
             ):
                 painter.fillRect(page, Qt.GlobalColor.white)
-                self.draw_frame(painter, self._backdrop.frame)
+                self.draw_frame(painter, self.backdrop.frame)
             self.draw_frame(painter, frame)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for _, path, colour in self._unrendered:
@@ -243,15 +257,15 @@ class Canvas(QWidget):
         return next((tool for tool in self.standby if tool.claims(touch)), self.tool)
 
     def _scene(self) -> Scene:
-        layers, selected = self.session.document.layers, self.session.selection.marks
-        return lambda: with_highlight(layers, selected)
+        return scene_of(self.session.document, self.session.selection.marks)
 
     def _start_afresh(self) -> None:
         self.abandon_drag()
-        self.frames.forget()
-        self._backdrop.forget()
+        (keeps_view, frame), self._turn = self._turn, (False, None)
+        self.frames.start_from(frame)
+        self.backdrop.forget()
         self._unrendered.clear()
-        self.fit()
+        self.view_changed.emit() if keeps_view else self.fit()
 
     def _document_changed(self) -> None:
         resized, self._page_size = self._page_size != self.session.document.size, self.session.document.size
@@ -265,7 +279,7 @@ class Canvas(QWidget):
         document = self.session.document
         zoom = min(BACKDROP / max(document.size), 1)
         size = math.ceil(document.size[0] * zoom), math.ceil(document.size[1] * zoom)
-        self._backdrop.request(lambda: document.layers, scaling(zoom, zoom), size)
+        self.backdrop.request(lambda: document.layers, scaling(zoom, zoom), size)
 
     def _frame_arrived(self) -> None:
         frame = self.frames.frame

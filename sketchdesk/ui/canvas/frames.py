@@ -71,7 +71,11 @@ class Frames:
             self._next()
 
     def forget(self) -> None:
-        self.frame, self._wanted, self._stale_until = None, None, self.serial
+        self.start_from(None)
+
+    def start_from(self, frame: Frame | None) -> None:
+        """Drops what was asked for. The next request draws only what differs from `frame`."""
+        self.frame, self._wanted, self._stale_until = frame and replace(frame, serial=self.serial), None, self.serial
 
     def _next(self) -> None:
         wanted, self._wanted, self._is_rendering = self._wanted, None, self._wanted is not None
@@ -80,7 +84,7 @@ class Frames:
             self._queue.submit(lambda _: _render(previous, wanted, serial), self._show, on_abort=self._abandon)
 
     def _show(self, frame: Frame) -> None:
-        self.frame = frame if frame.serial > self._stale_until else None
+        self.frame = frame if frame.serial > self._stale_until else self.frame
         self._next()
         self.arrived.emit()
 
@@ -156,6 +160,10 @@ def with_swaps(document: Document, layer: Layer, swaps: Mapping[Mark, Mark]) -> 
     """The layers, with other marks in the places of some."""
     swapped = replace(layer, marks=tuple(map(swaps.get, layer.marks, layer.marks)))
     return with_highlight(document.with_layer(swapped).layers, ())
+
+
+def scene_of(document: Document, selected: Ink = ()) -> Scene:
+    return lambda: with_highlight(document.layers, selected)
 
 
 def with_highlight(layers: Sequence[Layer], marks: Ink) -> Sequence[Layer]:

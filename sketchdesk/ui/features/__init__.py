@@ -1,5 +1,6 @@
 """A folder for each feature, with its actions, tools, panel and dialogs. No feature imports another."""
 
+from sketchdesk.ui.features.chapter.feature import Chapter
 from sketchdesk.ui.features.clean.feature import Clean
 from sketchdesk.ui.features.colour.feature import Colour
 from sketchdesk.ui.features.draw.feature import Draw
@@ -13,4 +14,4 @@ from sketchdesk.ui.features.view.feature import View
 from sketchdesk.ui.workbench import Feature
 
 # Within a menu, a toolbar or the tabs, their contributions come in this order.
-FEATURES: tuple[Feature, ...] = (Files, Draw, Select, View, Layers, Clean, Colour, Page, Translate, Train)
+FEATURES: tuple[Feature, ...] = (Files, Draw, Select, View, Layers, Clean, Colour, Chapter, Page, Translate, Train)

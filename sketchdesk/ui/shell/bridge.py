@@ -1,6 +1,5 @@
 """Between Qt and the editor: a way back to the GUI thread, files from the system, and dialogs for its questions."""
 
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -40,9 +39,8 @@ class FileRequests(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QFileOpenEvent) or not event.file():
             return False
-        if event.file() not in sys.orig_argv:  # Cocoa repeats the command line's files, and the script's own name
-            self._paths.append(Path(event.file()))
-            self._gathering.start()
+        self._paths.append(Path(event.file()))
+        self._gathering.start()
         return True
 
     def _hand_over(self) -> None:
@@ -63,6 +61,6 @@ class DialogPrompts:
         return Path(chosen) if chosen else None
 
     def choose_page(self, count: int) -> int | None:
-        question = f"This file has {count} pages. To clean them all, use Clean Many Pages.\n\nOpen page:"
-        page, accepted = QInputDialog.getInt(self._window, "Open", question, 1, 1, count)
+        question = f"This file has {count} pages. Import page:"
+        page, accepted = QInputDialog.getInt(self._window, "Import", question, 1, 1, count)
         return page if accepted else None

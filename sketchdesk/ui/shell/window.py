@@ -26,7 +26,8 @@ from sketchdesk.ui.shell import commands, menus
 from sketchdesk.ui.shell.banner import Banner
 from sketchdesk.ui.shell.bridge import DialogPrompts, Mailbox
 from sketchdesk.ui.shell.status import Status
-from sketchdesk.ui.widgets.controls import leave_keys_to_canvas
+from sketchdesk.ui.widgets import dialogs
+from sketchdesk.ui.widgets.controls import leave_keys_to_canvas, row
 from sketchdesk.ui.widgets.theme import STYLE, apply_theme
 from sketchdesk.ui.workbench import Feature, Workbench
 
@@ -66,8 +67,8 @@ class Window(QMainWindow):
         self.bench.started.emit()
 
     def open_files(self, paths: list[Path]) -> None:
-        if len(paths) > 1 or any(path.is_dir() for path in paths):
-            self.bench.pages_offered.emit(paths)
+        if len(paths) > 1:
+            self.editor.chapter.open(paths)
         elif paths:
             self.editor.opening.open(paths[0])
 
@@ -86,6 +87,9 @@ class Window(QMainWindow):
         self.canvas.keyReleaseEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and not self._may_stop_export():
+            event.ignore()
+            return
         if not self._may_close and not self.editor.saving.is_safe:
             event.ignore()
             self.editor.saving.when_safe(self._close_for_good)
@@ -97,6 +101,10 @@ class Window(QMainWindow):
         self.editor.close()
         self.bench.closed.emit()
         event.accept()
+
+    def _may_stop_export(self) -> bool:
+        is_exporting = self.editor.chapter_export.queue.label
+        return not is_exporting or bool(dialogs.ask(self, "The pages are still being exported.", ("Stop and Quit",)))
 
     def _close_for_good(self) -> None:
         self._may_close = True
@@ -112,9 +120,7 @@ class Window(QMainWindow):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.banner)
-        column.addWidget(self._middle, 1)
-        for footer in bench.footers:
-            column.addWidget(footer)
+        column.addWidget(row(*bench.beside_canvas, self._middle), 1)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
 
@@ -136,7 +142,7 @@ class Window(QMainWindow):
         panels.addActions(
             [each.toggleViewAction() for each in docks] + [bar.toggleViewAction() for bar in bars.values()]
         )
-        for holder in (*docks, *bars.values(), *bench.footers, self.status):
+        for holder in (*docks, *bars.values(), *bench.beside_canvas, self.status):
             leave_keys_to_canvas(holder)
 
         self.resize(1280, 700)
@@ -158,7 +164,7 @@ class Window(QMainWindow):
         return dock
 
     def _start_drawing(self) -> None:
-        self.bench.use_tool(next(iter(self.bench.tools)))
+        self.bench.use_tool(self.session.tool if self.editor.chapter.is_turning else next(iter(self.bench.tools)))
         self.canvas.setFocus()
 
     def _refresh(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMessageBo
 from sketchdesk.formats.names import PICTURE_SUFFIXES
 
 READABLE = f"Scans and drawings ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)});;All files (*)"
-DESTRUCTIVE = ("Discard", "Replace", "Delete")
+DESTRUCTIVE = ("Discard", "Replace", "Delete", "Stop and Quit")
 
 
 def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str | None:

@@ -26,10 +26,11 @@ REPAIRS = {  # text, key, icon and tip
 class Draw:
     def __init__(self, bench: Workbench) -> None:
         self._bench, settings = bench, bench.session.settings
-        self.pen_options, self.eraser_options = PenOptions(settings), EraserOptions(settings)
+        self.pen_options, self.eraser_options = PenOptions(bench.session), EraserOptions(settings)
         self.repair_options = RepairOptions(settings)
         self._add_pens()
         self._add_repairs()
+        bench.editor.models_changed.connect(self.pen_options.nibs.list_hands)
         bench.session.changed.connect(lambda: self.pen_options.sliders["Size"].show_in(*bench.session.width_unit))
 
     def _add_pens(self) -> None:

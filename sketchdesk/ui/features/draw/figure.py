@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtGui import QPainter
 
@@ -53,5 +54,6 @@ class FigureTool(BaseTool):
             diagonal = complex(math.copysign(side, diagonal.real), math.copysign(side, diagonal.imag))
         is_click = abs(touch.screen - self._start.screen) < STILL
         figure = self._figure(corner, corner + diagonal)
-        self._stroke = None if is_click else figures.inked(figure, self.session.settings.pen, samples)
+        pen = replace(self.session.settings.pen, nib=0)  # a border has one width all round
+        self._stroke = None if is_click else figures.inked(figure, pen, samples)
         self.canvas.update()

@@ -3,16 +3,19 @@
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog
 
+from sketchdesk.drawing.pen import FINEST, WIDEST
 from sketchdesk.editor.marks import ERASER_MODES
+from sketchdesk.editor.session import Session
 from sketchdesk.editor.settings import Settings
+from sketchdesk.ui.features.draw.nibs import Nibs
 from sketchdesk.ui.widgets.controls import Choice, Slider, bound_box, bound_to, hint, labelled, row, small_button
 
 
 class PenOptions:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, session: Session) -> None:
+        self._settings = settings = session.settings
         self.sliders = {
-            "Size": bound_to(settings, "pen_size", Slider("Width at full pressure ( [ and ] )", 0.5, 200)),
+            "Size": bound_to(settings, "pen_size", Slider("Width at full pressure ( [ and ] )", FINEST, WIDEST)),
             "Smooth": bound_to(
                 settings, "pen_smoothing", Slider("Takes the shake out of a stroke when you lift the pen")
             ),
@@ -26,7 +29,9 @@ class PenOptions:
         self.snaps = bound_box(
             settings, "pen_snaps", "Snap", "Hold the pen still at the end of a stroke for a line, an arc or an ellipse"
         )
-        self.widget = row(self.colour, *labelled(self.sliders), self.snaps, None)
+        self.nibs = Nibs(session)
+        self.nibs.chosen.connect(self._show_pen)
+        self.widget = row(self.colour, self.nibs, *labelled(self.sliders), self.snaps, None)
         self.set_colour(settings.pen_colour)
 
     def set_colour(self, name: str) -> None:
@@ -34,6 +39,9 @@ class PenOptions:
         swatch = QPixmap(40, 40)
         swatch.fill(QColor(name))
         self.colour.setIcon(QIcon(swatch))
+
+    def _show_pen(self) -> None:
+        self.sliders["Size"].value, self.sliders["Taper"].value = self._settings.pen_size, self._settings.pen_taper
 
     def _choose_colour(self) -> None:
         if (colour := QColorDialog.getColor(QColor(self._settings.pen_colour), self.widget, "Pen Colour")).isValid():

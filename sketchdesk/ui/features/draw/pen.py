@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QCursor, QImage, QPainter, QPen
 from sketchdesk.drawing import figures
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.ink import Stroke
-from sketchdesk.drawing.pen import pen_stroke
+from sketchdesk.drawing.pen import PenStyle, pen_stroke
 from sketchdesk.editor import marks
 from sketchdesk.ui.canvas.base_tool import BaseTool, qt_point
-from sketchdesk.ui.canvas.canvas import Canvas
+from sketchdesk.ui.canvas.canvas import Canvas, degrees
 from sketchdesk.ui.canvas.pointer import Touch
 from sketchdesk.ui.widgets.images import qt_outline, qt_transform
 
@@ -19,6 +19,7 @@ HOLD = 600  # milliseconds of stillness that snap a stroke. Less would catch a h
 STILL = 3  # a resting hand drifts this far
 RESUMED = 10  # from where it rested, a hand has gone on drawing, and the snap is taken back
 SHORTEST_SNAP = 20
+MOST_RECALLED = 400  # pen events that are searched for the way that it is going
 
 
 def samples_of(touches: list[Touch]) -> Array:
@@ -65,6 +66,7 @@ class Pen(BaseTool):
         self._touches.append(touch)
         pen = self.session.settings.pen
         width = float(pen.width(np.array(touch.pressure))) * self._view.zoom
+        width *= float(pen.nib_weight(np.array(self._heading(pen, width)))) if pen.nib else 1
         with QPainter(self._unfinished) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(pen.colour), width, c=Qt.PenCapStyle.RoundCap))
@@ -91,6 +93,14 @@ class Pen(BaseTool):
     def abandon(self) -> None:
         self._touches = self._figure = None
         self.hold.stop()
+
+    def _heading(self, pen: PenStyle, width: float) -> complex:
+        """The way that the hand has lately gone. Until it has gone anywhere, that of the nib's thinnest line."""
+        assert self._touches
+        here, far = self._touches[-1].page, max(width / 2, STILL) / self._view.zoom
+        moves = (here - each.page for each in self._touches[:-MOST_RECALLED:-1])
+        move = next((each for each in moves if abs(each) > far), degrees(-pen.nib_angle))
+        return move / abs(move)
 
     def _follow(self, touch: Touch) -> None:
         """Shift counts as it was at the last move, since it is often let go a moment before the pen."""

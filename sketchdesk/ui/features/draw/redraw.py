@@ -37,7 +37,7 @@ class Redraw(BaseTool):
         touches, self._touches = self._touches, []
         if touches:
             pen, zoom = self.session.settings.pen, self.canvas.view.zoom
-            steady = replace(pen, size=1, taper=0, smoothing=max(pen.smoothing, LEAST_SMOOTHING))
+            steady = replace(pen, size=1, taper=0, nib=0, smoothing=max(pen.smoothing, LEAST_SMOOTHING))
             repairing.redraw(self.session, pen_stroke(samples_of([*touches, touch]), steady, zoom), REACH / zoom)
 
     def abandon(self) -> None:

@@ -56,6 +56,8 @@ class Files(QObject):
             Action("new", "&New Page…", self._new, "Ctrl+N", "file-plus-outline", enabled=always, bar="top"),
             Action("open", "&Open…", self._open, "Ctrl+O", "folder-open-outline", "Open a scan, a photo or a drawing",
                    always, bar="top"),
+            Action("open_chapter", "Open a &Folder of Pages…", self._open_chapter, "Ctrl+Shift+O",
+                   "book-open-page-variant-outline", "Open a chapter, or a run of frames", always),
             self.recent,
             self.recoverable,
             Action("sample", "Open the Sa&mple", partial(opening.open, SAMPLE_PAGE, remember=False), enabled=always),
@@ -90,6 +92,11 @@ class Files(QObject):
     def _open(self) -> None:
         if path := self._choose("Open"):
             self._opening.open(path)
+
+    def _open_chapter(self) -> None:
+        start = str(self._session.settings.folder)
+        if folder := QFileDialog.getExistingDirectory(self._bench.window, "Open a Folder of Pages", start):
+            self._opening.open(Path(folder))
 
     def _import(self) -> None:
         if path := self._choose("Import as a Layer"):

@@ -22,12 +22,13 @@ class Welcome(QWidget):
             name: button(text, actions[name].trigger, primary=name == "open")
             for name, text in (
                 ("open", "Open a Scan…"),
+                ("open_chapter", "Open a Folder…"),
                 ("sample", "Try the Sample"),
                 ("blank", "Draw on a Blank Page"),
             )
         }
         for each in self.buttons.values():
-            each.setMinimumSize(150, 34)
+            each.setMinimumHeight(34)
         promise = note("It becomes clean, editable line art. Nothing leaves this computer.", wrap=False)
         layout = QVBoxLayout(self)
         layout.setSpacing(14)
