@@ -82,6 +82,17 @@ def test_redraw_makes_one_line_of_two():
     assert changes[first][0].controls[[0, -1], 0] == pytest.approx([20, 380])
 
 
+@pytest.mark.parametrize("tip", [(190.0, 260), (140.0, 250)])
+@pytest.mark.parametrize("way", [1, -1])
+def test_redraw_across_two_lines_spares_what_one_of_them_turns_off_into(way, tip):
+    cheek = stroke([(20, 200), (200, 200)])
+    hair_and_jaw = exact(curves.straight(Polylines.of([np.array([tip, (200, 200), (380, 200)])])).positions)
+    changes = redrawn(Layer("", (cheek, hair_and_jaw)), bulge(*(120, 300)[::way], 6), 14)
+    jaw, hair = (mark for marks in changes.values() for mark in marks)
+    assert sorted(jaw.controls[[0, -1], 0]) == pytest.approx([20, 380]) and gap(hair, tip) < 0.5
+    assert min(gap(jaw, end) for end in hair.controls[[0, -1]]) < 0.5
+
+
 @pytest.mark.parametrize("middle", [0, 2, np.pi])
 def test_redraw_keeps_a_loop_closed_wherever_its_seam_is(middle):
     angles = np.linspace(-0.8, 0.8, 60)

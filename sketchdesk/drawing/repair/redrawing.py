@@ -1,13 +1,13 @@
 """Draw along part of a line, and that part is replaced. The line keeps its weight, and has no step at either join."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
 from sketchdesk.drawing import curves, shapes
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
-from sketchdesk.drawing.cutting import between, probe
+from sketchdesk.drawing.cutting import between, kept_parts, probe
 from sketchdesk.drawing.document import Layer
 from sketchdesk.drawing.ink import Mark, Stroke
 from sketchdesk.drawing.outline import centre_lines
@@ -47,18 +47,39 @@ def redrawn(layer: Layer, hand: Stroke, reach: float, keep_joined: bool = True) 
         start, end = _choose(layer, path, reach)
     if not start:
         return {}
-    olds, line = [start.mark], start.line
+    olds, line, branches = {start.mark: start.line}, start.line, list[Stroke]()
     if end and end.mark is not start.mark:
-        olds, line = [start.mark, end.mark], bridged(start.line, end.line)
+        first, *branches = _parted(start.line, start.arc, end.line, hand, reach)
+        second, *more = _parted(reversed_stroke(end.line), end.length - end.arc, start.line, hand, reach)
+        olds, line = {start.mark: first, end.mark: second}, bridged(first, reversed_stroke(second))
+        branches += more
     elif end and end.arc < start.arc and not is_closed(line.controls):
         line = bridged(line, None)
     new = _with_path(line, path, reach)
     if start.line is not start.mark:
         new = reversed_stroke(new)
-    following = followers(layer, [_move(old, new, reach) for old in olds]) if keep_joined else {}
+    moves = [_move(old, part, new, reach) for old, part in olds.items()]
+    if branches:
+        layer = replace(layer, marks=(*layer.marks, *branches))
+    following = followers(layer, moves) if keep_joined else {}
+    made = [new, *(following.pop(branch, branch) for branch in branches)]
     changes: dict[Mark, list[Mark]] = {old: [mark] for old, mark in following.items()}
-    changes |= {old: [new] if old is start.mark else [] for old in olds}
+    changes |= {old: made if old is start.mark else [] for old in olds}
     return changes
+
+
+def _parted(line: Stroke, arc: float, other: Stroke, hand: Stroke, reach: float) -> list[Stroke]:
+    """The line, in two if beyond `arc` it passes the `other` and goes off where the hand has not been.
+
+    The cleaner often carries a line through a fork into another thing, such as from a cheek into a lock of hair.
+    """
+    old = probe(line, reach / 12)
+    to_other, to_hand = shapely.distance(shapes.shapes_of([other, hand])[:, None], shapes.points_of(old.points))
+    fork = int(np.where(old.arc > arc, to_other, np.inf).argmin())
+    if not fork or np.minimum(to_other, to_hand)[fork:].max() < reach:
+        return [line]
+    parts = [part for keep in (old.arc <= old.arc[fork], old.arc >= old.arc[fork]) for part in kept_parts(line, old, keep)]
+    return parts if len(parts) == 2 else [line]
 
 
 def _choose(layer: Layer, path: Polylines, reach: float) -> tuple[_Anchor | None, _Anchor | None]:
@@ -172,8 +193,8 @@ def _with_taper(old: Polylines, leaves: int, middle: Polylines) -> tuple[Polylin
     return middle, np.interp(arcs, old.arc, old.points[:, 2]), first
 
 
-def _move(old: Stroke, new: Stroke, reach: float) -> Move:
-    """Each point of the old line goes to the nearest of the new."""
-    before = centre_lines([old]).resampled(reach / 6).points
+def _move(old: Stroke, part: Stroke, new: Stroke, reach: float) -> Move:
+    """Each point of `part` of the old line goes to the nearest of the new."""
+    before = centre_lines([part]).resampled(reach / 6).points
     nearest = shapely.shortest_line(shapes.shapes_of([new])[0], shapes.points_of(before))
     return Move(old, before, shapely.get_coordinates(nearest)[::2])

@@ -174,6 +174,7 @@ class Window(QMainWindow):
         )
         self.setWindowModified(session.is_modified)
         self._middle.setCurrentIndex(session.has_page)
+        self._middle.setMinimumWidth(self.canvas.minimumWidth() * session.has_page)  # not the start page's, once hidden
         self.tool_options.setEnabled(session.has_page)
         if entry := self.bench.tools.get(session.tool):
             self.tool_options.setCurrentWidget(entry.options)

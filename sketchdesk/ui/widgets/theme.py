@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 ACCENT = "#2f6fed"
-THEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
+THEMES = {"system": "Follow the &System", "light": "Li&ght", "dark": "&Dark"}
 
 Role = QPalette.ColorRole
 COLOURS = {  # light, dark
@@ -17,7 +17,8 @@ COLOURS = {  # light, dark
     (Role.PlaceholderText,): ("#6b6f78", "#a0a4ad"),
     (Role.Mid, Role.Midlight): ("#d3d4d6", "#484b52"),
     (Role.Dark,): ("#c9cacd", "#17181a"),  # around the page
-    (Role.Highlight, Role.Link, Role.Accent): (ACCENT, ACCENT),
+    (Role.Highlight, Role.Accent): (ACCENT, ACCENT),
+    (Role.Link,): (ACCENT, "#8ab1ff"),
     (Role.HighlightedText,): ("#ffffff", "#ffffff"),
 }
 STYLE = """

@@ -27,7 +27,7 @@ class Chapter:
         )
         bench.add_section(
             "Page",
-            Action("previous_page", "Pre&vious Page", partial(chapter.step, -1), "PgUp; ,", "chevron-up",
+            Action("previous_page", "&Previous Page", partial(chapter.step, -1), "PgUp; ,", "chevron-up",
                    enabled=partial(can_step, -1)),
             Action("next_page", "&Next Page", partial(chapter.step, 1), "PgDown; .", "chevron-down",
                    enabled=partial(can_step, 1)),

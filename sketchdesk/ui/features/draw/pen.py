@@ -97,7 +97,7 @@ class Pen(BaseTool):
     def _heading(self, pen: PenStyle, width: float) -> complex:
         """The way that the hand has lately gone. Until it has gone anywhere, that of the nib's thinnest line."""
         assert self._touches
-        here, far = self._touches[-1].page, max(width / 2, STILL) / self._view.zoom
+        here, far = self._touches[-1].page, max(width, STILL) / self._view.zoom
         moves = (here - each.page for each in self._touches[:-MOST_RECALLED:-1])
         move = next((each for each in moves if abs(each) > far), degrees(-pen.nib_angle))
         return move / abs(move)
