@@ -1,5 +1,6 @@
 """Marks as points that can be pushed about, and made into curves again. Curves that were not touched stay exact."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,17 +30,14 @@ class Sampled:
     knots: Array  # the indices of the points at which its curves meet, and of its ends
     rest: Array  # the points as they were
     points: Array
+    is_closed: bool
 
     @cached_property
     def line(self) -> Polylines:
         return Polylines(self.points, np.array([len(self.points)]))
 
-    @cached_property
-    def is_closed(self) -> bool:
-        return is_closed(self.controls)
-
     def moved_to(self, points: Array) -> "Sampled":
-        return Sampled(self.mark, self.ring, self.controls, self.knots, self.rest, points)
+        return Sampled(self.mark, self.ring, self.controls, self.knots, self.rest, points, self.is_closed)
 
     def dragged(self, held: float, by: complex, reach: float) -> "Sampled":
         """The point `held` along the line moves, and those within `reach` of it follow less and less."""
@@ -65,7 +63,7 @@ class Sampled:
 
 
 def is_closed(controls: Array) -> bool:
-    return len(controls) > 4 and abs(complex(*(controls[0, :2] - controls[-1, :2]))) < 0.01
+    return len(controls) > 4 and math.dist(controls[0, :2].tolist(), controls[-1, :2].tolist()) < 0.01
 
 
 def sampled(marks: Sequence[Mark], step: float | Array) -> list[Sampled]:
@@ -80,8 +78,8 @@ def sampled(marks: Sequence[Mark], step: float | Array) -> list[Sampled]:
     passed, lines = np.append(0, np.cumsum(steps)), curves.stepped(pieces, chain, steps).split()
     firsts = np.searchsorted(chain, np.arange(len(chains) + 1)).tolist()
     return [
-        Sampled(marks[index], ring, controls, passed[first : last + 1] - passed[first], points, points)
-        for (index, ring, controls), points, first, last in zip(chains, lines, firsts, firsts[1:], strict=False)
+        Sampled(marks[index], ring, each, passed[first : last + 1] - passed[first], points, points, is_closed(each))
+        for (index, ring, each), points, first, last in zip(chains, lines, firsts, firsts[1:], strict=False)
     ]
 
 

@@ -119,12 +119,18 @@ def smooth(chains: Sequence[Sampled], lines: Polylines, dose: Array, radius: flo
     before = np.maximum.accumulate(np.where(is_pinned, arc, -np.inf))
     after = np.minimum.accumulate(np.where(is_pinned, arc, np.inf)[::-1])[::-1]
     reach, steps = np.minimum(window, np.minimum(arc - before, after - arc)), np.diff(arc, prepend=arc[0])
-    is_free = reach > steps
+    free = np.flatnonzero(reach > steps)
+    # Where each window begins and ends is looked up once, for all the means.
+    edges = np.interp(arc[free] + np.outer((-1, 1), reach[free]), arc, np.arange(len(arc)))
+    last = np.minimum(edges.astype(np.intp), len(arc) - 2)
+    beyond, half_steps, weight = edges - last, steps[1:] / 2, 1 / (2 * reach[free])
 
     def mean(values: Array) -> Array:
-        total = np.cumsum(steps * (values + np.roll(values, 1)) / 2)
-        within = np.interp(arc + reach, arc, total) - np.interp(arc - reach, arc, total)
-        return np.where(is_free, within / np.maximum(2 * reach, 1e-9), values)
+        pieces = half_steps * (values[1:] + values[:-1])
+        low, high = np.append(0, pieces.cumsum()).take(last) + beyond * pieces.take(last)
+        means = values.copy()
+        means[free] = (high - low) * weight
+        return means
 
     calm = mean(mean(here))
     calm += mean(mean(here - calm))  # what averaging took from a true curve
