@@ -68,7 +68,7 @@ class RandomReader:
         return self.counts
 
     def check(self):
-        session, name = self.session, self.session.name.removesuffix(".png")
+        session, name = self.session, self.session.name
         if self.chapter.is_turning or not self.chapter.pages:
             return
         if session.history is not self.history:

@@ -223,8 +223,8 @@ class Saving:
             if not is_written:
                 self._settle_conflict(path, then)
                 return
-            self.path = self._recovery.saved_to = path
-            session.saved, session.name = document, path.stem
+            session.saved, session.name = document, session.name if path == self.path else path.stem
+            self.save_to(path)
             session.settings.remember(path)
             session.status_message.emit(f"Saved {path}")
             self._announce(path, document)
