@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -68,7 +67,6 @@ class Workbench:
         self.closed = Event[[]]()  # and every job has stopped
         self.theme_changed = Event[[]]()
         self.tool_chosen = Event[[str]]()
-        self.pages_offered = Event[[list[Path]]]()  # several files or a folder, dropped or pasted
 
     def add_section(self, menu: MenuName, *entries: Action | QMenu) -> None:
         """Entries that stand together in a menu, between separators."""

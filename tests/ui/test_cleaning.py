@@ -208,7 +208,8 @@ def test_a_batch_runs_in_the_window(launch, rough, tmp_path):
     (pages / "bad.png").touch()
     artist = launch()
     drop(artist, pages)
-    dialog = artist.clean.batch
+    assert artist.session.name == "rough" and len(artist.editor.chapter.pages) == 2
+    (dialog := artist.clean.batch).offer([pages])
     dialog.fields.kind.setCurrentIndex(dialog.fields.kind.findData("svg"))
     dialog.start.click()
     artist.wait()

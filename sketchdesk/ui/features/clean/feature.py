@@ -51,7 +51,6 @@ class Clean:
         bench.tabs["Clean"] = self.panel = CleanPanel(bench.session, cleaning, bench.actions, self.left_out)
         bench.editor.extras.straightening_asked.connect(lambda: bench.use_tool("corners"))
         bench.editor.models_changed.connect(self.panel.list_models)
-        bench.pages_offered.connect(lambda paths: self.batch.offer(paths))
         bench.started.connect(lambda: QTimer.singleShot(WARM_UP_DELAY, bench.window, lambda: cleaning.warm_up()))
 
     @cached_property

@@ -45,7 +45,7 @@ class Clipboard:
         if data is None or not can_take(data):
             session.status_message.emit("There is no picture or drawing to paste.")
         elif len(paths) > 1 or any(path.is_dir() for path in paths):
-            self._bench.pages_offered.emit(paths)
+            self._bench.editor.chapter.open(paths)
         elif any(strokes := _strokes_in(data)) and session.has_page:
             try:
                 lines, fills = (layer_data.decode_marks(each) if each else () for each in strokes)
