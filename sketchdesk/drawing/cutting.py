@@ -62,7 +62,7 @@ def clipped(mark: Mark, area: BaseGeometry) -> list[Mark]:
         return inside(mark, area)
     probed = probe(mark)
     points, radii = points_of(probed.points), probed.points[:, 2] / 2
-    is_on_edge = shapely.dwithin(points, area.boundary, radii)
+    is_on_edge = shapely.distance(points, area.boundary) <= radii
     kept = kept_parts(mark, probed, shapely.intersects(points, area) & ~is_on_edge)
     steps = np.stack([probed.points[probed.neighbours(way), :2] for way in (-SHORTEST, SHORTEST)], 1)[is_on_edge]
     ink = shapely.union_all(shapely.buffer(shapely.linestrings(steps), radii[is_on_edge]))
