@@ -2,7 +2,7 @@
 
 python tests/benchmarks/recipes.py DATA WORK [STEPS] [RECIPE...]
 
-DATA holds train/line, train/inked, train/rough and eval/pairs. Runs that exist in WORK are only scored. A recipe with
+DATA holds train/line, train/rough and eval/pairs. Runs that exist in WORK are only scored. A recipe with
 MUNIT gives it as many steps again. `baselines.py` scores a blur and a threshold on the same pairs.
 """
 
@@ -65,7 +65,7 @@ def direct(model):
 
 def main(data, work, steps=1000, *names):
     data, work = Path(data), Path(work)
-    lines, roughs = [data / "train/line", data / "train/inked"], [data / "train/rough"]
+    lines, roughs = [data / "train/line"], [data / "train/rough"]
     for name in names or RECIPES:
         preset = PRESETS.get(name)
         job = Job(work / name, Budget(int(steps) * (2 if preset and preset.texture else 1)), name)
