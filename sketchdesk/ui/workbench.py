@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -61,14 +60,13 @@ class Workbench:
         self.tools: dict[str, ToolEntry] = {}
         self.tabs: dict[str, QWidget] = {}
         self.docks: dict[str, QWidget] = {}
-        self.footers: list[QWidget] = []  # under the canvas
+        self.beside_canvas: list[QWidget] = []
         self.start_page: QWidget | None = None  # in the canvas's place, until there is a page
 
         self.started = Event[[]]()  # the window is on the screen
         self.closed = Event[[]]()  # and every job has stopped
         self.theme_changed = Event[[]]()
         self.tool_chosen = Event[[str]]()
-        self.pages_offered = Event[[list[Path]]]()  # several files or a folder, dropped or pasted
 
     def add_section(self, menu: MenuName, *entries: Action | QMenu) -> None:
         """Entries that stand together in a menu, between separators."""
