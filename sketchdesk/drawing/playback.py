@@ -115,7 +115,7 @@ class Playback:
     def _times(self) -> Array:
         is_drawn = np.array([track.fate is Fate.IS_DRAWN for track in self.tracks])
         drawing = is_drawn * (0.05 + np.array([track.lines.lengths.sum() for track in self.tracks]) / self.size / PACE)
-        fates = ~is_drawn * min(FATE_SECONDS, FATES_SECONDS / max(np.sum(~is_drawn), 1))
+        fates = ~is_drawn * min(FATE_SECONDS, FATES_SECONDS / max(int(np.sum(~is_drawn)), 1))
         return np.append(0, np.cumsum(fates + drawing * DRAWING_SECONDS / max(drawing.sum(), DRAWING_SECONDS)))
 
     @cached_property

@@ -19,7 +19,7 @@ from sketchdesk.translation.normal import NEAR, boxes, evenly, sizes
 from sketchdesk.translation.source import SMALL
 
 SHAPE_POINTS = 96  # the time of a fit grows with this, times the number of probes
-MOST_STRETCH = 1.45  # of one axis over the other. More fits more sources, and distorts the subject
+MOST_STRETCH = 1.3  # of one axis over the other. More fits more sources, and distorts the subject
 MOST_GROWTH = 2.5  # a shape's size over the source's, so that a first stroke does not become a detail of a giant
 BOX_PADDING = 0.03  # keeps the ratio of two boxes finite where one is a straight line
 # Parts of a shape's box, as the low and high share of each side, that the source's box might be.
@@ -37,7 +37,7 @@ REACHES = 0.09, 0.07, 0.055, 0.045, NEAR  # one for each round of bending, closi
 LINEAR_PRICE, SHIFT_PRICE, BUMP_PRICE = 0.02, 0.002, 0.012  # the last is for each unit of stiffness
 
 COVERED, COVER_SOFTNESS = 1.15 * NEAR, 0.25 * NEAR  # a soft step, so that a near miss ranks above a wide one
-DISTORTION_COST = 0.5  # merit for the squared change of the linear part
+DISTORTION_COST = 0.9  # merit for the squared change of the linear part
 FREE_GROWTH, GROWTH_COST = 1.3, 0.1  # a large shape passes near anything, so it pays for each unit beyond this
 OVERFLOW_COST = 1.0  # for each unit by which a shape leaves the page
 MIRROR_COST = 0.01

@@ -18,6 +18,7 @@ ALONG_LOOP = 0.7  # the same for a loop, which may pass under ears or a handle
 SHORTEST_KEPT = 0.2  # of a part that is cut from a stroke
 SHORTEST_ADDED = 5  # points
 EASE = 0.3  # the length over which an added line bends to meet a kept one
+ATTACHED = 0.12  # an arch, such as an ear or a handle, that ends this near a kept line is joined to it
 CLEAR = 0.025  # details nearer than this to a line collide with it
 SAME_DETAIL = 0.1  # a generated detail this near one of the artist's gives way to it
 MOST_COLLIDING = 0.35  # share of the artist's details
@@ -151,13 +152,16 @@ class Splicer:
         gone, index = self._drawn.positions[covered], np.flatnonzero(add)
         is_end = np.isin(np.arange(len(kept.points)), [kept.first, kept.last])
         positions, length = added.positions.copy(), added.lengths[added.owner]
-        is_open = np.abs(added.positions[added.first] - added.positions[added.last]) > STEP
+        chord = np.abs(added.positions[added.first] - added.positions[added.last])
+        is_open = chord > STEP
+        is_arch = (chord > 3 * STEP) & (chord < 0.6 * added.lengths) & (added.lengths > SMALL)
+        is_arch &= added.means(depths(added.points, kept.points) < 0) > 0.7
         for tips, along, way in ((added.first, added.arc, -1), (added.last, length - added.arc, 1)):
             is_cut = covered[self._drawn.neighbours(way)[index[tips]]]
-            met = np.abs(added.positions[tips, None] - gone).min(1) < 1.6 * STEP
+            met = np.abs(added.positions[tips, None] - gone).min(1) < np.where(is_arch, ATTACHED, 1.6 * STEP)
             offsets = kept.positions - added.positions[tips, None]
             nearest = (np.abs(offsets) - is_end * self._reach * np.where(is_cut, 1, 0.4)[:, None]).argmin(1)
             offset = offsets[range(len(tips)), nearest] * (met & (is_open | is_cut))
-            offset[np.abs(offset) > np.minimum(2 * self._reach + STEP, added.lengths)] = 0
+            offset[np.abs(offset) > np.minimum(2 * self._reach + STEP + is_arch * STEP, added.lengths)] = 0
             positions += offset[added.owner] * (1 - along / np.minimum(length + 1e-9, EASE)).clip(0)
         return Polylines(as_columns(positions), added.counts)

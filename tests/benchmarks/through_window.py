@@ -180,7 +180,7 @@ def _translating(watch, pages):
     artist.do("blank")
     window.tabs.setCurrentIndex(1)
     artist.wait()
-    artist.translate.panel.word.setText("coffee cup")
+    artist.translate.panel.word.setCurrentText("coffee cup")
     watch.shown("choose a word", artist.translate.panel.translate.click, [window.editor.translating.queue])
     for number, path in enumerate(BUCKET, 1):
         for index, place in enumerate(2 * np.array(path)):

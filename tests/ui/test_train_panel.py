@@ -72,8 +72,8 @@ def test_two_folders_of_pictures_become_a_translator_in_use(artist, tmp_path):
     artist.wait()
     artist.window.tabs.setCurrentIndex(1)
     panel = artist.translate.panel
-    assert [entry.word for entry in panel.word.entries if entry.model == "box-ring"] == ["box", "ring"]
-    panel.word.entered.emit("ring (box-ring)")
+    panel.model.setCurrentIndex(panel.model.findData("box-ring"))
+    assert offered(panel.word) == ["box", "ring"]
     artist.draw(doodles("box")[0][0] + 400)
     artist.wait(panel.apply.isEnabled)
     panel.apply.click()

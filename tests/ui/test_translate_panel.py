@@ -19,7 +19,7 @@ STROKES = [np.array(points) * 2 + 200 for points in BUCKET]
 
 def ask_for(artist, word):
     panel = artist.translate.panel
-    artist.window.tabs.setCurrentIndex(1)
+    artist.window.tabs.setCurrentIndex(list(artist.window.bench.tabs).index("Translate"))
     panel.word.setText(word)
     QTest.keyClick(panel.word, Qt.Key.Key_Return)
     artist.wait()

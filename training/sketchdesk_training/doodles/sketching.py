@@ -1,15 +1,20 @@
 """Has a trained `Doodler` draw every word many times, and shortlists the best drawings that are its own."""
 
+from statistics import fmean
+
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.stroke5 import Pen, from_states
 from sketchdesk.models.doodler import Doodler
 from sketchdesk.models.paths import distances, framed, spread
 from sketchdesk.models.recogniser import Recogniser
 from sketchdesk.models.sketchbook import LEVELS
+from sketchdesk.translation.source import Source
 from sketchdesk_training import stacks
 from sketchdesk_training.cache import Arrays
 from sketchdesk_training.doodles.drawing import quality
@@ -22,7 +27,8 @@ TEMPERATURE = 0.6  # lower is smoother and more typical, and repeats itself more
 SHORTLIST = 320  # of each word, and a third of those drawn at most
 WORDS_AT_ONCE = 8  # on a GPU, which takes about 15 GB under the large preset
 KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]  # cuDNN's would be compiled anew for each length
-MENDING = 0.4  # quality that a mirrored side must gain. Less gives bicycles two handlebars
+MENDING = 0.4  # quality that a mirrored side must gain, since it also doubles what should be single
+ASKED, FACES = 80, 0.1  # a word has a face if one is found in this share of so many drawings
 SUSPECTS = 4  # training drawings with the likest pictures, which are then compared line by line
 
 
@@ -55,15 +61,25 @@ def shortlist(network: Doodler, material: Material, drawn: int, job: Job) -> Arr
 
 
 def mended(stack: Tensor, merit: Tensor, picker: Recogniser, word: int, people: Tensor) -> tuple[Tensor, Tensor]:
-    """Where `people` draw the word symmetric, each drawing gives way to a `paired` one, if that has more `merit`."""
-    if stacks.symmetry_of(people) > 0:
-        drawings = [from_states(row[:, :2].astype(float), row[:, 2]) for row in stack.cpu().numpy()]
+    """Where `people` draw the word facing them, each drawing gives way to a `paired` one, if that has more `merit`."""
+    if is_facing(people):
+        drawings = _drawings(stack)
         for side in (-1, 1):
             other = torch.from_numpy(stacks.stacked([paired(lines, side) for lines in drawings], stack.shape[1]))
             other = other.to(stack.device)
             its_merit = quality(picker, other, word, people) - MENDING
             stack, merit = torch.where((its_merit > merit)[:, None, None], other, stack), merit.maximum(its_merit)
     return stack, merit
+
+
+def is_facing(people: Tensor) -> bool:
+    """Whether these are of something symmetric, with a face. Mirroring would give a palm two trunks."""
+    faces = (Source.of(lines, np.zeros(len(lines), bool)).has_face for lines in _drawings(people[:ASKED]))
+    return bool(stacks.symmetry_of(people) > 0) and fmean(faces) >= FACES
+
+
+def _drawings(stack: Tensor) -> list[Polylines]:
+    return [from_states(row[:, :2].astype(float), row[:, 2]) for row in stack.cpu().numpy()]
 
 
 def novelty(stack: Tensor, training: Tensor) -> Tensor:
