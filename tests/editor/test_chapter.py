@@ -46,13 +46,14 @@ def usual_width(book):
     return np.median(np.concatenate([mark.controls[:, 2] for mark in book.marks if isinstance(mark, Stroke)]))
 
 
-def test_leafing_through_inks_each_page_in_order_and_writes_nothing(book, scans):
+def test_leafing_through_inks_each_page_in_order_and_writes_nothing(book, scans, request):
+    gc.disable()  # the collector counts objects and not bytes, so it would let pages in a cycle pile up
+    request.addfinalizer(gc.enable)
     assert [page.name for page in book.editor.chapter.pages] == ["p8", "p9", "p10", "p11", "p12"]
     pictures = []
     for index in range(5):
         assert is_inked(turn(book, index).marks, 100, rule_at(index)) and book.saving.is_safe
         pictures.append(weakref.ref(book.layer("Rough").picture))
-    gc.collect()
     assert sum(bool(picture()) for picture in pictures) <= 3, "the last two, and the last that the editor cleaned"
     assert len(list(scans.iterdir())) == 5
 

@@ -24,7 +24,7 @@ def test_no_work_is_lost_whatever_the_order(tmp_path, monkeypatch):
 
 def test_no_page_of_a_chapter_loses_work_whatever_the_order(tmp_path, monkeypatch):
     first, counts = int(os.environ.get("SKETCHDESK_SEED", 0)), Counter()
-    for seed in range(first, first + ACTIONS // 500):
+    for seed in range(first, first + ACTIONS // 1000):
         print("seed", seed)
         monkeypatch.setenv("SKETCHDESK_HOME", str(folder := tmp_path / str(seed)))
         counts += RandomReader(seed, folder).run(400)

@@ -78,7 +78,9 @@ def _parted(line: Stroke, arc: float, other: Stroke, hand: Stroke, reach: float)
     fork = int(np.where(old.arc > arc, to_other, np.inf).argmin())
     if not fork or np.minimum(to_other, to_hand)[fork:].max() < reach:
         return [line]
-    parts = [part for keep in (old.arc <= old.arc[fork], old.arc >= old.arc[fork]) for part in kept_parts(line, old, keep)]
+    parts = [
+        part for keep in (old.arc <= old.arc[fork], old.arc >= old.arc[fork]) for part in kept_parts(line, old, keep)
+    ]
     return parts if len(parts) == 2 else [line]
 
 

@@ -10,6 +10,7 @@ from sketchdesk.drawing.document import Document
 from sketchdesk.editor.chapter.nearby import Held, Nearby
 from sketchdesk.editor.chapter.pages import Page, Read, last_worked_on, list_pages, read_page
 from sketchdesk.editor.chapter.style import Style, read_style, remove_style, write_style
+from sketchdesk.editor.clean_edits import InkEdit
 from sketchdesk.editor.cleaning import Cleaning
 from sketchdesk.editor.events import Event
 from sketchdesk.editor.jobs import JobQueue
@@ -18,6 +19,7 @@ from sketchdesk.editor.saving import Saving
 from sketchdesk.editor.session import Session
 from sketchdesk.errors import CancelToken, SketchDeskError
 
+INKING = object()  # the gesture of the edits that the chapter makes by itself
 Listing = tuple[list[Page], dict[Page, Style], Page, Read]  # with the page to start on, as it was read
 
 
@@ -131,7 +133,7 @@ class Chapter:
         if not self.pages:
             return True
         held = self._held
-        is_untouched = held.document is held.saved and all(each.edit.gesture is held for each in session.pending)
+        is_untouched = held.document is held.saved and all(each.edit.gesture is INKING for each in session.pending)
         return self._saving.is_free and (is_untouched or not session.pending)
 
     def _turn(self) -> None:
@@ -167,21 +169,19 @@ class Chapter:
         self._advance()
 
     def _ink_open_page(self) -> None:
-        held = self._held
+        self._submit(self.nearby.inking(self.pages[self.index], self._cleaning.roughs))
 
-        def done(ink_id: str) -> None:
-            if ink := held.document.find(ink_id):
+    def _submit(self, edits: Sequence[InkEdit]) -> None:
+        """One after another, since an edit takes the place of a pending one of the same gesture."""
+
+        def done() -> None:
+            if ink := self._session.document.find(edits[0].ink_id):
                 self._cleaning.inked.emit(ink)
-            submit_next()
+            self._submit(edits[1:])
 
-        def submit_next() -> None:
-            """One after another, since an edit takes the place of a pending one of the same gesture."""
-            if edit := next(edits, None):
-                self._session.submit(replace(edit, gesture=held), partial(done, edit.ink_id))
-            held.needs_inking = bool(edit)
-
-        edits = iter(self.nearby.inking(self.pages[self.index], self._cleaning.roughs))
-        submit_next()
+        self._held.needs_inking = bool(edits)
+        if edits:
+            self._session.submit(replace(edits[0], gesture=INKING), done)
 
     def _ink_ahead(self) -> None:
         if not any(self._session.pending):  # the open page comes first
@@ -193,7 +193,7 @@ class Chapter:
             return
         session, held = self._session, self._held
         before, self._seen = self._seen, session.document
-        if before is held.saved and session.history.is_continued_by(held):
+        if before is held.saved and session.history.is_continued_by(INKING):
             held.saved = session.document
             session.saved = held.saved if session.saved is before else session.saved
         self._ink_ahead()

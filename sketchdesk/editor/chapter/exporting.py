@@ -81,7 +81,7 @@ class ChapterExport:
                 read = read_page(page)
                 document, is_scan, needs_inking = read.document, read.is_scan, read.is_scan or page in styles
             edits = inking(document, is_scan, styles.get(page, Style()), roughs, device) if needs_inking else ()
-            return inked(document, list(edits), cancel)
+            return inked(document, edits, cancel)
 
         return finished
 

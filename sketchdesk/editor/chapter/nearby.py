@@ -1,5 +1,7 @@
 """The few pages that are in memory. Those around the open one are read and inked ahead, so that a turn is quick."""
 
+import ctypes
+import sys
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -76,14 +78,16 @@ class Nearby:
         page = next((page for page in others if self.held[page].needs_inking), None)
         if not page or self._inking.is_busy:
             return
-        held, edits = self.held[page], self.inking(page, self.spare_roughs())
-        before = held.document
+        held, style, device = self.held[page], self.styles.get(page, Style()), self._session.settings.device
+        before, is_scan = held.document, held.is_scan
 
         def work(cancel: CancelToken) -> Document | None:
             try:
-                return inked(before, edits, cancel)
+                return inked(before, inking(before, is_scan, style, self.spare_roughs(), device), cancel)
             except SketchDeskError:
                 return None
+            finally:
+                _give_memory_back()
 
         def done(after: Document | None) -> None:
             if after and held.document is before and held.history is not self._session.history:
@@ -115,3 +119,9 @@ class Nearby:
             self.changed.emit()
 
         self._reading.submit(work, done, label, partial(done, f"{page.name} could not be read."))
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what each thread has freed, which for one that cleans pages is hundreds of megabytes."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -1,7 +1,7 @@
 """The cleaning options and the one line width that a chapter's pages share, and how a page is inked with them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 
@@ -51,7 +51,7 @@ def inking(document: Document, is_scan: bool, style: Style, roughs: RoughCache, 
             yield CleanAgain(label="Clean", ink_id=ink.id, roughs=roughs, device=device, options=own, spreads=False)
 
 
-def inked(document: Document, edits: Sequence[InkEdit], cancel: CancelToken) -> Document:
+def inked(document: Document, edits: Iterable[InkEdit], cancel: CancelToken) -> Document:
     """For a page that is not open, which nothing can change meanwhile."""
     for edit in edits:
         document = edit.prepare(document, cancel)(document)
