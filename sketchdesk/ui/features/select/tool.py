@@ -151,7 +151,9 @@ class SelectTool(BaseTool):
         """On the screen: the box's corners, and the knob that rotates it."""
         corners = as_complex(move(move(self._corners(), self._matrix), self.canvas.view.matrix)).tolist()
         upward = corners[0] - corners[3]
-        return corners, (corners[0] + corners[1]) / 2 + LEVER * upward / (abs(upward) or 1)
+        middle, lever = (corners[0] + corners[1]) / 2, LEVER * upward / (abs(upward) or 1)
+        is_in_view = self.canvas.rect().contains(qt_point(middle + lever).toPoint())
+        return corners, middle + lever if is_in_view else middle - lever  # a whole page leaves no room above it
 
     def _handle_under(self, touch: Touch) -> str | int | None:
         if not self.session.selection.has_handles:
@@ -182,7 +184,7 @@ class SelectTool(BaseTool):
             sides = np.array([before.real, before.imag])
             factors = np.array([after.real, after.imag]) / sides if touch.shift else np.full(2, (after / before).real)
             # A line's width grows with the other side too, so the longer side limits both.
-            linear = np.diag(
+            linear: Array = np.diag(
                 np.copysign(np.abs(factors).clip(SMALLEST_SCALE, max(reach / np.abs(sides).max(), 1)), factors)
             )
         else:
