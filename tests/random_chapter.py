@@ -142,7 +142,9 @@ class RandomReader:
         self.driver.finish()
         picture = np.asarray(Image.open(self.folder / f"ink/scans-00{index + 1}.png").convert("L"))
         marks = [mark for layer in shown.layers for mark in layer.marks]
-        assert (picture[rule_at(index) - 3 : rule_at(index) + 4, 40].min() < 128) == is_inked(marks, 40, rule_at(index))
+        held, y = self.chapter.nearby.held[self.chapter.pages[index]], rule_at(index)
+        was_cancelled = held.is_scan and held.needs_inking  # such a page is inked on the way, as an unopened one is
+        assert (picture[y - 3 : y + 4, 40].min() < 128) == (is_inked(marks, 40, y) or was_cancelled)
         self.counts["exports"] += 1
 
     def quit_and_return(self):

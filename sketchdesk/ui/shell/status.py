@@ -34,6 +34,7 @@ class Status(QStatusBar):
         self.cancel.clicked.connect(self._cancel_work)
         editor.cleaning.devices_found.connect(self.list_devices)
         self.device.currentIndexChanged.connect(self._device_chosen)
+        self.device.currentIndexChanged.connect(lambda: editor.cleaning.find_devices())
         self._session.status_message.connect(lambda remark: self.showMessage(remark, REMARK_LASTS))
         self._session.work_changed.connect(self._show_work)
         canvas.view_changed.connect(self._show_page)
