@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTex
 
 import sketchdesk
 
-FIRST = ("drawing", "cleaning", "colour", "chapters", "translating", "training")  # how their names begin
+FIRST = ("drawing", "cleaning", "colour", "pages", "chapters", "translating", "training")  # how their names begin
 
 
 def manual_pages() -> list[Path]:

@@ -32,7 +32,8 @@ class Nibs(QToolButton):
         self._page: tuple[int, int] | None = None
         self._hands_size = self._settings.pen_size
         self.flatness = Slider("How much a line's width depends on its direction", 0, FLATTEST)
-        self.angle = QSpinBox(maximum=179, singleStep=5, wrapping=True, suffix="°")
+        self.angle = QSpinBox(maximum=179, singleStep=5, suffix="°")
+        self.angle.setWrapping(True)
         self.angle.setToolTip("Of the nib's edge, anticlockwise from level. Lines that run this way are thinnest")
 
         self.choices = QMenu(self)
