@@ -5,7 +5,7 @@ from importlib.metadata import files
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QTextCursor, QTextTable
+from PySide6.QtGui import QDesktopServices, QTextCursor, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 import sketchdesk
@@ -75,6 +75,7 @@ class Manual(QDialog):
             if isinstance(table, QTextTable):
                 look = table.format()
                 look.setCellPadding(5)
+                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 look.setBorderBrush(self.palette().mid())
                 table.setFormat(look)
 
