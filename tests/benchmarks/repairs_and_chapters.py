@@ -4,6 +4,7 @@ python tests/benchmarks/repairs_and_chapters.py ROUGH [--only repairs turns memo
 """
 
 import argparse
+import gc
 import os
 import re
 import shutil
@@ -190,6 +191,7 @@ def main():
         os.environ["SKETCHDESK_HOME"] = str(Path(folder, "home"))
         pages, application = write_pages(arguments.rough), QApplication([])
         prepare_process()
+        gc.set_threshold(50_000)  # as the `sketchdesk` command does
         window = Window(FEATURES)
         window.show()
         window.editor.cleaning.warm_up()

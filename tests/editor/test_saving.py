@@ -207,7 +207,8 @@ def test_a_typo_in_the_settings_resets_no_others_and_is_told(start, tmp_path, te
 
 def test_a_drawing_that_has_imported_its_own_file_still_saves(blank, work):
     blank.editor.opening.import_file(work)
-    assert not blank.finish().save().finish().warning and len(read_document(work).document.layers) == 3
+    assert not blank.finish().save().finish().warning
+    assert [layer.kind for layer in read_document(work).document.layers] == ["pen", "picture"]
 
 
 def test_two_openings_that_wait_together_are_asked_about_in_turn(cleaned, page):

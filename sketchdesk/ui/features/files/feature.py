@@ -30,8 +30,9 @@ class Files(QObject):
         self._add_actions()
         bench.start_page = self.welcome = Welcome(bench.actions)
 
-        timer = QTimer(self, singleShot=True, interval=AUTOSAVE_DELAY)
-        timer.timeout.connect(lambda: self._recovery.autosave())
+        session, timer = self._session, QTimer(self, singleShot=True, interval=AUTOSAVE_DELAY)
+        # Not under the pen, from which it would take the processor.
+        timer.timeout.connect(lambda: session.when(lambda: not session.is_dragging, self._recovery.autosave))
         self._recovery.due.connect(lambda: timer.isActive() or timer.start())
         self.recent.aboutToShow.connect(self._list_recent)
         self.recoverable.aboutToShow.connect(self._list_recoverable)
