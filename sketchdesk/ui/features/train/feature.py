@@ -15,7 +15,7 @@ class Train:
         self.training = Training(bench.session, bench.window)
         corrections = Corrections(bench.session, self.training)
         tip = "Keep this rough and its finished ink, for the next model that you train"
-        learn = Action("learn", "&Learn from My Corrections", corrections.add, tip=tip, enabled=corrections.can_add)
+        learn = Action("learn", "Learn from M&y Corrections", corrections.add, tip=tip, enabled=corrections.can_add)
         bench.add_section("Clean", learn)
         bench.add_section("File", Action("models", "Mo&dels…", lambda: self.models.offer(), enabled=always))
         bench.tabs["Train"] = self.panel = TrainPanel(bench.session, self.training, bench.actions["models"])
