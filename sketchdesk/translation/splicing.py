@@ -86,6 +86,10 @@ class Splicer:
         """The generated drawing alone, in case the artist's lines spoil it, as a square's sides do a circle."""
         return Spliced(self._source, np.zeros(len(self._gaps), bool), self._drawn, 0, 0)
 
+    @cached_property
+    def _is_detail(self) -> Array:
+        return floating(self._drawn)
+
     def _matched(self, forced: Array, replaced: Array) -> tuple[Array, Array]:
         """The source's points that are kept, and the generated points that they stand for."""
         source, ours, theirs = self._source, self._source.lines, self._drawn
@@ -131,7 +135,7 @@ class Splicer:
         if not details.any():
             return np.zeros(len(theirs), bool)
         gap, size = self._gaps[details[self._source.lines.owner]].min(0), sizes(theirs)
-        is_detail = floating(theirs)
+        is_detail = self._is_detail
         replaced = is_detail & (theirs.means(gap) < SAME_DETAIL + 0.1 * size)
         replaced |= (is_detail | (size < SMALL / 2)) & (np.minimum.reduceat(gap, theirs.first) < CLEAR)
         return np.asarray(replaced | (is_detail & twins(theirs)[replaced].any(0)))
@@ -155,7 +159,8 @@ class Splicer:
         chord = np.abs(added.positions[added.first] - added.positions[added.last])
         is_open = chord > STEP
         is_arch = (chord > 3 * STEP) & (chord < 0.6 * added.lengths) & (added.lengths > SMALL)
-        is_arch &= added.means(depths(added.points, kept.points) < 0) > 0.7
+        if is_arch.any():
+            is_arch &= added.means(depths(added.points, kept.points) < 0) > 0.7
         for tips, along, way in ((added.first, added.arc, -1), (added.last, length - added.arc, 1)):
             is_cut = covered[self._drawn.neighbours(way)[index[tips]]]
             met = np.abs(added.positions[tips, None] - gone).min(1) < np.where(is_arch, ATTACHED, 1.6 * STEP)

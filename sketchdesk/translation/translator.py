@@ -35,7 +35,7 @@ CLEARLY = 0.7  # in log-probability. More leaves more drawings as they are, some
 PLAUSIBLE = 4  # a drawing with the word among this many guesses may need only additions
 
 # While the artist draws: merit for showing the new strokes, and for the share of the last result that holds still.
-FOLLOWING, STEADINESS = 0.5, 0.6
+FOLLOWING, STEADINESS = 0.7, 0.9
 
 
 @dataclass(frozen=True)

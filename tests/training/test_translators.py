@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pytest
 import torch
 
 import sketchdesk
@@ -19,7 +18,6 @@ from sketchdesk_training.cycle_gan.domain import Domain
 from sketchdesk_training.cycle_gan.presets import PRESETS
 from sketchdesk_training.cycle_gan.shaping import ShapeGanTrainer
 from sketchdesk_training.cycle_gan.warm_start import start_from
-from sketchdesk_training.doodles.presets import PRESETS as DOODLES
 from sketchdesk_training.doodles.sketching import novelty
 from sketchdesk_training.loop.events import Watcher
 
@@ -35,9 +33,7 @@ def test_the_critics_alone_move_rings_towards_boxes(words):
     randomise(network := ShapeGan(["box", "ring"], 8, 1, 50, 1), 0)
     for generator in network.generators:
         start_from(generator, rings.stack, rings.stack)
-    preset = replace(
-        PRESETS["compact"], batch=4, learning_rate=4e-3, keeping_weight=0, cycle_weight=0, bending_weight=0
-    )
+    preset = replace(PRESETS["cold"], batch=4, learning_rate=3e-3, keeping_weight=0, cycle_weight=0, bending_weight=0)
     trainer = ShapeGanTrainer(network, domains, [boxes.stack, rings.stack], preset, 0, CPU)
 
     def gap_to_boxes():
@@ -45,9 +41,9 @@ def test_the_critics_alone_move_rings_towards_boxes(words):
         return novelty(torch.cat([points, 1 - down[..., None]], 2).detach(), boxes.stack).mean()
 
     before = gap_to_boxes()
-    for step in range(60):
+    for step in range(30):
         trainer.step(step)
-    assert gap_to_boxes() < 0.7 * before
+    assert gap_to_boxes() < 0.5 * before
 
 
 def test_a_gan_learns_the_user_s_drawings_whatever_they_are_called(command, words, tmp_path):
@@ -68,14 +64,8 @@ def test_a_copy_is_found_even_if_it_is_mirrored_and_stretched():
     assert of_copy < 0.005 and of_other > 0.04
 
 
-@pytest.mark.usefixtures("few_drawn")
 def test_a_doodles_run_ends_in_a_sketchbook(command, words, tmp_path):
     assert command("train", "doodles", words[0].parent, "-o", "run", "--steps", 2, "--batch", 4)[0] == 0
     card = read_card(tmp_path / "run" / "model.safetensors")
     assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.5
     assert sketchdesk.translate(doodles("box")[0], "ring", model="run").drawings[0]
-
-
-@pytest.fixture
-def few_drawn(monkeypatch):
-    monkeypatch.setitem(DOODLES, "compact", replace(DOODLES["compact"], drawn=12))
