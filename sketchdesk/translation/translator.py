@@ -31,7 +31,6 @@ CLUTTER = 1.15  # lost for line that is kept and stands for nothing. Above 1, it
 # Merit for a unit of the picker's log-probability, at a freedom of 0.5, and the factor on that at either end.
 CLARITY, CLARITY_RANGE = 0.3, 6
 MOST_JUDGED = 8  # results that the picker sees, at a millisecond each
-CLEARLY = 0.7  # in log-probability. More leaves more drawings as they are, some of which are of another word
 PLAUSIBLE = 4  # a drawing with the word among this many guesses may need only additions
 
 # While the artist draws: merit for showing the new strokes, and for the share of the last result that holds still.
@@ -124,11 +123,11 @@ class Translator:
         return variations[:VARIATIONS]
 
     def _rank(self, lines: Polylines, word: str) -> float:
-        """How many words the drawing is clearly more like."""
+        """How many words the drawing is more like."""
         if not self.library.is_known(word) or not lines.lengths.sum():
             return np.inf
         scores = recognise(self._picker, [lines])[0]
-        return int((scores > scores[self._picker.words.index(word)] + CLEARLY).sum())
+        return int((scores > scores[self._picker.words.index(word)]).sum())
 
     def _picked(self, options: list[tuple[Fit, Spliced]], merit: Array, word: str, freedom: float) -> list[int]:
         """The best option for each shape, best first. Enough shapes are judged to give each variation its own."""
