@@ -46,9 +46,12 @@ def add_fills(planes: Planes, far_solids: tuple[Array, Array], dark: Array, may_
 
     is_firm = ramp(tone, *FIRM) * may_be_black
     is_borne_out = doubled(is_firm * ramp(np.maximum(solid, 0.4 * far), *SUSPECTED), dark.shape)
-    fill = np.maximum(doubled(blurred(patches, 0.7), dark.shape), np.minimum(is_borne_out, BOLDER * planes.ink))
+    bolder = np.minimum(is_borne_out, BOLDER * planes.ink)
+    fill = np.maximum(doubled(blurred(patches, 0.7), dark.shape), bolder)
     fill = _opened(fill.clip(0, 1), NARROWEST)  # a narrower one is a burr on a line
-    np.maximum(fill, np.minimum(1.6 * planes.ink, cv2.dilate(fill, _disc(7))), out=fill)  # but for a highlight's rim
+    rim = np.minimum(1.6 * planes.ink, cv2.dilate(fill, _disc(7)))
+    np.maximum(fill, rim, out=fill)  # but for a highlight's rim
+    del bolder, rim
     if is_even.any():  # a large black has no pinholes or lumps
         tight, wide = (cv2.morphologyEx(fill.clip(0, 1), cv2.MORPH_CLOSE, _disc(width)) for width in (NARROWEST, 9))
         smooth = blurred(np.maximum(tight, np.minimum(wide, doubled(ramp(tone, *EVEN), dark.shape))), 1.3)
@@ -87,7 +90,8 @@ def _patches(tone: Array, hint: Array, solid: Array, ridges: Array, is_even: Arr
     fill *= 1 - ramp(_highest(solid, 7), 0.3, 0.5) * (1 - _highest(_opened(fill, 7), 9))
     inked = np.maximum(fill, ramp(ink, 0.25, 0.5))
     gaps = np.minimum(cv2.morphologyEx(inked, cv2.MORPH_CLOSE, _disc(GAP)) - inked, ramp(shading, 0.8, 1.1))
-    return np.asarray(np.maximum(fill, np.minimum(cv2.dilate(gaps, _disc(3)), cv2.dilate(fill, _disc(GAP)))))
+    beside = np.minimum(cv2.dilate(gaps, _disc(3)), cv2.dilate(fill, _disc(GAP)))
+    return np.asarray(np.maximum(fill, beside))
 
 
 def _mean(values: Array, weights: Array, reach: float) -> Array:

@@ -161,7 +161,8 @@ def _shapes(ink: Array, blacks: Array, lines: Polylines) -> Array:
     _erase(bare, lines)
     missed = cv2.morphologyEx(bare, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     zone = cv2.dilate(blacks | missed, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
-    return np.asarray(np.minimum(ink, cv2.blur(zone * np.uint8(255), (3, 3)) * np.float32(1 / 255)))
+    soft = cv2.blur(zone * np.uint8(255), (3, 3)) * np.float32(1 / 255)
+    return np.asarray(np.minimum(ink, soft))
 
 
 def _erase(mask: Array, lines: Polylines) -> None:
@@ -191,7 +192,10 @@ def _worth_inking(routes: Routes, planes: Planes, shapes: Array, pressure: Array
     minor = np.interp(options.simplify, [0, 0.5, 0.75, 1], [0.5, MINOR, 9, 20])
     needed = np.select([loose_ends == 2, loose_ends == 1], [max(speck, minor - MINOR), minor], 0)
     # The edge of the sheet, or of the scanner's glass, shows as a line that hugs the picture's border.
-    margin = np.minimum(lines.points[:, :2], np.array(shapes.shape[::-1]) - lines.points[:, :2]).min(1)
+    places = lines.points[:, :2]
+    beyond = np.array(shapes.shape[::-1]) - places
+    to_edges = np.minimum(places, beyond)
+    margin = to_edges.min(1)
     is_hidden = lines.means(sample(shapes, lines.positions) < 0.4) * lines.counts < np.minimum(0.1 * lines.counts, 3)
     worth: Array = (merit >= needed) & (lines.means(margin) > BORDER) & ~is_hidden & ~is_stray
     return worth

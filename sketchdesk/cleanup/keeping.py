@@ -79,7 +79,7 @@ def _alone(channels: Array, brushed: Array, bare: Array, radius: float) -> Array
     level = np.percentile(dark[bare], 100 - min(50 / radius, 30))
     lifted = (dark * np.float32(np.clip(1.1 / max(level, 1e-3), 1, MOST_GAIN)) - 0.25).clip(0, 1.2)
     lifted *= cv2.blur(cv2.dilate(brushed.astype(np.float32), np.ones((5, 5), np.uint8)), (5, 5))
-    return cv2.merge([lifted, 0 * lifted, 0 * lifted, lifted / 2])
+    return np.asarray(cv2.merge([lifted, 0 * lifted, 0 * lifted, lifted / 2]))
 
 
 def _stand_out(lines: Polylines, dark: Array) -> Array:

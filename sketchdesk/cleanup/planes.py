@@ -40,7 +40,8 @@ def blurred(image: Array, sigma: float) -> Array:
 
 def ramp(values: Array, low: float, high: float) -> Array:
     """From 0 at `low` to 1 at `high`."""
-    return ((values - low) / (high - low)).clip(0, 1)
+    shares: Array = (values - low) / (high - low)
+    return shares.clip(0, 1)
 
 
 def blend(image: Array, other: Array, share: Array) -> None:

@@ -108,7 +108,7 @@ def _combined(source: Array, backdrop: Array, mode: str) -> Array:
     """Both are RGBA, with premultiplied colour."""
     above, below = source[..., 3:], backdrop[..., 3:]
     if mode not in OPERATORS:
-        under, own = (each[..., :3] / np.maximum(each[..., 3:], 1e-6) for each in (backdrop, source))
+        under, own = (each[..., :3] / each[..., 3:].clip(1e-6) for each in (backdrop, source))
         source, mode = np.dstack([above * (own + below * (_blend(mode)(under, own) - own)), above]), NORMAL
     of_source, of_backdrop = OPERATORS[mode](above, below)
     return np.asarray((of_source * source + of_backdrop * backdrop).clip(0, 1))

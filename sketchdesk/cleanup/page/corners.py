@@ -45,7 +45,9 @@ def corners_of(surroundings: Surroundings, size: tuple[int, int]) -> Array | Non
     reach = np.percentile(places @ sides.T, 99, axis=0) + INSET * pixel * np.array(
         [normal is not None for normal in normals]
     )
-    corners = np.array([np.linalg.solve(sides[[index - 1, index]], reach[[index - 1, index]]) for index in range(4)])
+    meeting = ([index - 1, index] for index in range(4))
+    solved = [np.linalg.solve(sides[pair], reach[pair]) for pair in meeting]
+    corners = np.array(solved)
     return corners if cv2.isContourConvex(corners.astype(np.float32)) else None
 
 

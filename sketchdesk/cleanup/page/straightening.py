@@ -16,7 +16,7 @@ TRIM = 0.004  # share of each side that is left out, so that no sliver of desk b
 def in_order(corners: Array) -> Array:
     offsets = corners - corners.mean(0)
     clockwise = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
-    return np.roll(clockwise, -int(np.argmin(clockwise.sum(1))), 0)
+    return np.asarray(np.roll(clockwise, -int(np.argmin(clockwise.sum(1))), 0))
 
 
 def straightened(scan: Scan, corners: Array) -> Scan:

@@ -109,8 +109,9 @@ def _network() -> "SheetNet":
 
 def _believed(probability: Array, kind: Surround) -> Array:
     """A patch is taken or left as a whole. A desk reaches the picture's edge."""
+    labels: Array
     count, labels = cv2.connectedComponents((probability > 0.4).view(np.uint8))
-    sure, area = (np.bincount(labels.ravel(), weights, count) for weights in ((probability > SURE).ravel(), None))
+    sure, area = np.bincount(labels[probability > SURE], minlength=count), np.bincount(labels.ravel(), minlength=count)
     is_believed = sure > SURE_SHARE[kind] * area
     if kind is Surround.DESK:
         is_believed &= np.isin(np.arange(count), np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
@@ -122,7 +123,8 @@ def _tone(thumbnail: Array, is_desk: Array) -> Array:
     """Brightness, as a share of the paper's nearby."""
     grey = cv2.medianBlur(brightest_of(thumbnail), 3)
     paper = cv2.dilate(grey * (1 - is_desk), np.ones((17, 17), np.uint8))
-    return np.asarray(grey / np.where(paper > 0, paper, paper.max() + 1.0))
+    divisor = np.where(paper > 0, paper, paper.max() + 1.0)
+    return np.asarray(grey / divisor)
 
 
 def _without_blacks(is_desk: Array, is_binding: Array, tone: Array) -> Array:

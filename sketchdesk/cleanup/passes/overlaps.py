@@ -33,7 +33,9 @@ class Overlap:
 
 def flick(pen: Array | float, shared: Array | float) -> Array:
     """How far a pass may go its own way at its end, without being a line of its own."""
-    return np.asarray(np.minimum(1.5 * pen + 0.2 * shared, 14 * pen))
+    wanted = 1.5 * pen + 0.2 * shared
+    most = 14 * pen
+    return np.asarray(np.minimum(wanted, most))
 
 
 def tolerance(pen: Array, length: Array) -> Array:
@@ -84,7 +86,8 @@ def judge(
     shared, is_forward = (counts - 1) * steps[guest], turn.real[first] > 0
 
     # They fork where both go on, each its own way.
-    guest_left = np.array([place[first], lines.counts[guest] - 1 - place[last]]) * steps[guest]
+    after = lines.counts[guest] - 1 - place[last]
+    guest_left = np.array([place[first], after]) * steps[guest]
     host_left = np.where([is_forward, ~is_forward], along[[first, last]], lengths[host] - along[[first, last]])
     left = np.minimum(guest_left, np.where(is_ring[host], np.inf, host_left))
     forks = (left > flick(pen, shared)).any(0)

@@ -112,7 +112,9 @@ def find_areas(ink: Ink, page: tuple[int, int], gaps: float = USUAL_GAPS) -> Are
     enclosure_of = _enclosures(borders, sizes, edge, OPENING * boldness)
     area_of = _without_slivers(borders, enclosure_of, cores / walls.unit**2, sizes, edge)
     is_sliver = (np.bincount(enclosure_of, cores) < LEAST_CORE * walls.unit**2)[enclosure_of]
-    parting = np.bincount(bridge[area_of[flat[here]] != area_of[flat[there]]], minlength=len(weights))[1:] > 1
+    is_parted = area_of[flat[here]] != area_of[flat[there]]
+    crossed = bridge[is_parted]
+    parting = np.bincount(crossed, minlength=len(weights))[1:] > 1
     touching, background = borders.between(area_of), int(np.bincount(area_of, edge).argmax())
     return Areas(
         page,

@@ -29,7 +29,8 @@ class Bridges:
 def find_bridges(walls: Walls, clearance: Array, reach: float) -> Bridges:
     """`clearance` is each pixel's distance from ink. No bridge weighs more than `reach`."""
     tips = walls.tips
-    limits = np.minimum(reach, np.maximum(LONGEST * tips.lengths, 2 * walls.unit))
+    longest = np.maximum(LONGEST * tips.lengths, 2 * walls.unit)
+    limits = np.minimum(reach, longest)
     ways, first = tips.headings[:, None] * np.exp(1j * FAN), tips.radii[:, None] + 1.5
     lengths, at_edge = _cast(
         clearance, tips.places[:, None], ways, first, limits[:, None] / np.minimum(1 + SIDEWAYS * FAN**2, 2)
@@ -81,11 +82,14 @@ def _cast(clearance: Array, origins: Array, ways: Array, first: Array, last: Arr
     for _ in range(LEAPS):
         place = origins[going] + at * ways[going]
         x, y = place.real, place.imag
-        margin = np.minimum(np.minimum(x, width - x), np.minimum(y, height - y))
+        across = np.minimum(x, width - x)
+        down = np.minimum(y, height - y)
+        margin = np.minimum(across, down)
         free = clearance[y.clip(0, height - 1).astype(np.intp), x.clip(0, width - 1).astype(np.intp)]
         has_met = (free == 0) | (margin <= 0)
         lengths[going[has_met]], at_edge[going[has_met]] = at[has_met], margin[has_met] <= 0
-        at = at + np.maximum(np.minimum(free - 0.5, margin), 0.9)
+        stride = np.minimum(free - 0.5, margin)
+        at = at + np.maximum(stride, 0.9)
         goes_on = ~has_met & (at <= last[going])
         going, at = going[goes_on], at[goes_on]
     return lengths.reshape(shape), at_edge.reshape(shape)

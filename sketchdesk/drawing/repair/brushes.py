@@ -118,7 +118,8 @@ def smooth(chains: Sequence[Sampled], lines: Polylines, dose: Array, radius: flo
     is_pinned = (np.abs(np.angle((ahead - here) * (here - behind).conj())) > SHARP) | (room < 1e-9)
     before = np.maximum.accumulate(np.where(is_pinned, arc, -np.inf))
     after = np.minimum.accumulate(np.where(is_pinned, arc, np.inf)[::-1])[::-1]
-    reach, steps = np.minimum(window, np.minimum(arc - before, after - arc)), np.diff(arc, prepend=arc[0])
+    to_corner = np.minimum(arc - before, after - arc)
+    reach, steps = np.minimum(window, to_corner), np.diff(arc, prepend=arc[0])
     free = np.flatnonzero(reach > steps)
     # Where each window begins and ends is looked up once, for all the means.
     edges = np.interp(arc[free] + np.outer((-1, 1), reach[free]), arc, np.arange(len(arc)))

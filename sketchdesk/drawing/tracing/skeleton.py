@@ -47,7 +47,8 @@ def _line_mask(ridge: Array, faint: float, sure: float) -> Array:
     offsets = _offsets(ridge)
     walls = [np.minimum(heights[pixels + step], heights[pixels - step]) for step in (*offsets[:4], *2 * offsets[:4:2])]
     # A ridge also sags where two lines cross, but there it still falls away to either side.
-    lowest = np.min([np.maximum(heights[pixels + 2 * step], heights[pixels - 2 * step]) for step in offsets[:4]], 0)
+    sides = [np.maximum(heights[pixels + 2 * step], heights[pixels - 2 * step]) for step in offsets[:4]]
+    lowest = np.min(sides, 0)
     is_sag = (lowest < 0.4 * heights[pixels]) & (heights[pixels] > 0.8 * sure)
     mask.ravel()[pixels[(np.max(walls, 0) > heights[pixels] + VALLEY_DEPTH) & ~is_sag]] = 0
 

@@ -25,7 +25,7 @@ def trace_solids(cover: Array, smallest: float = 6, smallest_hole: float = 6) ->
     contours, hierarchy = cv2.findContours(doubled.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     if not contours:
         return []
-    parents = hierarchy[0, :, 3]
+    parents: Array = hierarchy[0, :, 3]
     areas = np.array([cv2.contourArea(contour) for contour in contours]) / 4
     kept = np.flatnonzero(
         np.where(parents < 0, areas >= smallest, (areas >= smallest_hole) & (areas[parents] >= smallest))

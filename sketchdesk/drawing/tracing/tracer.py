@@ -24,5 +24,5 @@ def fit_strokes(lines: Polylines, widths: Array, smoothing: float = 2.2, wobble:
     """Smooth strokes along traced lines, given a width at each point."""
     smoothed, corners = smooth(Polylines(np.column_stack([lines.points, widths]), lines.counts), smoothing, wobble)
     chains = curves.fit(smoothed, TOLERANCE, corners)
-    chains.points[:, 2] = np.maximum(chains.points[:, 2], widths.min(initial=np.inf))
+    chains.points[:, 2] = chains.points[:, 2].clip(widths.min(initial=np.inf))
     return [Stroke(controls) for controls in chains.split()]

@@ -36,6 +36,7 @@ def score_page(ours: Array, theirs: Array) -> PageScore:
     matched = _most_matches(found, wanted, reach)
     our_ends, their_ends = (_loose_ends(centre) + 10 for centre in centres)  # steadies pages that have few
 
+    labels: Array
     _, labels, stats, _ = cv2.connectedComponentsWithStats(theirs.astype(np.uint8))
     covered = cv2.dilate(ours.astype(np.uint8), np.ones((2 * round(reach) + 1,) * 2, np.uint8))
     is_found = np.bincount(labels.ravel(), covered.ravel())[1:] > stats[1:, cv2.CC_STAT_AREA] / 2

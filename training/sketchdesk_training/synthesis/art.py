@@ -109,7 +109,8 @@ def _surroundings(spans: Polylines) -> tuple[Array, Array, Array]:
     sideways = 1j * spans.tangents()[:, None] * distances
     found = np.maximum(met(positions[:, None] + sideways), met(positions[:, None] - sideways))
     room = np.where(found > 0, distances + 1, FARTHEST).min(1)
-    to_longer = np.where(found > rank[spans.owner, None], distances + 1, FARTHEST).min(1)
+    is_longer = found > rank[spans.owner, None]
+    to_longer = np.where(is_longer, distances + 1, FARTHEST).min(1)
 
     _, spoke = ragged_range(np.array([16]))
     around = met(

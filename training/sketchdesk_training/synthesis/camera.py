@@ -42,12 +42,14 @@ def _bytes(page: Array) -> Array:
 
 def _lighting(size: int, rng: Generator) -> Array:
     slope = axis(size, direction(rng)) * (rng.uniform(0, 0.4) / size)
-    return rng.uniform(0.35, 0.92) * np.exp(slope + rng.uniform(0, 0.06) * clouds(rng, size, 150))
+    light: Array = rng.uniform(0.35, 0.92) * np.exp(slope + rng.uniform(0, 0.06) * clouds(rng, size, 150))
+    return light
 
 
 def _shadow(size: int, rng: Generator) -> Array:
     edge = axis(size, direction(rng)) + rng.normal(0, 50) + rng.uniform(0, 30) * clouds(rng, size, 130)
-    return 1 - rng.uniform(0.1, 0.55) * (0.5 + 0.5 * np.tanh(edge / log_uniform(rng, 0.6, 25)))
+    light: Array = 1 - rng.uniform(0.1, 0.55) * (0.5 + 0.5 * np.tanh(edge / log_uniform(rng, 0.6, 25)))
+    return light
 
 
 def _stored(page: Array, rng: Generator) -> Array:

@@ -36,7 +36,9 @@ def colouring(ink: Array, firm: float, rng: Generator) -> Array:
         [any_pigment(rng) * rng.uniform(0.2, 1) for _ in range(5)] + [0 * GREY] * int(rng.integers(1, 6))
     )
     colours: Array = palette[rng.integers(len(palette), size=int(labels.max()) + 1)].astype(np.float32)[labels]
-    colours = cv2.GaussianBlur(np.roll(colours, rng.integers(-2, 3, 2), (0, 1)), (0, 0), log_uniform(rng, 0.5, 3))
+    colours = cv2.GaussianBlur(
+        np.roll(colours, rng.integers(-2, 3, 2).tolist(), (0, 1)), (0, 0), log_uniform(rng, 0.5, 3)
+    )
     cover = regions.tone(np.ones_like(ink), rng) if rng.random() < 0.75 else 1 + 0.1 * clouds(rng, size, 40)
     cover = cover * (1 + rng.triangular(0, 0, 0.35) * clouds(rng, size, rng.uniform(1.2, 2.5)))
     absorbed: Array = colours * (min(1.1 * firm, 0.9) * cover).clip(0, 0.95)[..., None]

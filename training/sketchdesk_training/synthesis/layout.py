@@ -59,7 +59,7 @@ def lay_out(art: Art, spacing: float, nearest_twin: float, size: int, rng: Gener
     spans = placed(art.spans)
     points = spans.points
     points[:, [Column.ROOM, Column.TO_TIP]] *= scale
-    on_page = np.maximum(np.abs(points[:, 0] - size / 2), np.abs(points[:, 1] - size / 2)) < size / 2 + BLEED
+    on_page = _on_page(points, size)
     nearest = np.interp(art.spans.lengths * scale, [DETAIL, CONTOUR], [min(CLOSEST, nearest_twin), nearest_twin])
     is_drawn = (art.twin_gap * scale > nearest) & ~(art.is_crumb & (nearest_twin > 0))
     lines = spans.runs(on_page & np.tile(is_drawn[art.spans.owner], len(centres)))
@@ -72,6 +72,11 @@ def as_drawn(art: Art, zoom: float, corner: complex, size: int) -> Layout:
     points[:, :2] = as_columns(zoom * art.spans.positions - corner)
     points[:, [Column.ROOM, Column.TO_TIP]] *= zoom
     solid = fill(Polylines(as_columns(zoom * art.solids.positions - corner), art.solids.counts), (size, size))
-    lines = Polylines(points, art.spans.counts).runs(np.abs(points[:, :2] - size / 2).max(1) < size / 2 + BLEED)
+    lines = Polylines(points, art.spans.counts).runs(_on_page(points, size))
     blacks = solid / np.float32(255)  # as greys too, so that every one is shaded in
     return Layout(lines.resampled(STEP), blacks, blacks, art.width * zoom)
+
+
+def _on_page(points: Array, size: int) -> Array:
+    from_middle = np.abs(points[:, :2] - size / 2)
+    return np.asarray(from_middle.max(1) < size / 2 + BLEED)

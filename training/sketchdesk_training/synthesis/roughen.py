@@ -62,7 +62,10 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
 
     # Past its ends a piece flies off along the tangent, except at a loose end, where that would lengthen the line.
     flight = rng.exponential(1, (2, len(line))) * (rng.random((2, len(line))) < 0.5) * style.overshoot / STEP
-    flight = np.minimum(flight, np.minimum(0.25 * (high - low), np.minimum(room, to_tip)[[low, high]] * 0.8))
+    nearest = np.minimum(room, to_tip)
+    clear = nearest[[low, high]] * 0.8
+    longest = np.minimum(0.25 * (high - low), clear)
+    flight = np.minimum(flight, longest)
     before, after = flight.astype(np.intp)
     counts = before + high - low + 1 + after
     piece, place = ragged_range(counts)
@@ -92,7 +95,8 @@ def roughen(lines: Polylines, style: Style, size: int, rng: Generator) -> Roughe
     # A hand is looser in some places than in others, and more careful where lines crowd.
     slant = style.feather * np.minimum(counts * STEP, 60) * rng.normal(rng.choice([-1, 0, 1]), 0.6, len(line))
     by_place = sample(clouds(rng, 32, 12), lines.positions * 32 / size)
-    looseness = np.exp(0.4 * by_place + rng.normal(0, 0.35, len(lines))[lines.owner])[index]
+    by_line = rng.normal(0, 0.35, len(lines))[lines.owner]
+    looseness = np.exp(0.4 * by_place + by_line)[index]
     sideways = (offset * tangent.conj()).imag + slant[piece] * (t - 0.5)
     sideways *= np.minimum(looseness, style.care * room[index] / np.hypot(deviation + 0.01, slant / 3)[piece])
 
@@ -119,7 +123,9 @@ def _emphasis(lines: Polylines, style: Style, size: int, rng: Generator) -> Arra
     """Some lines, and some parts of the page, are drawn more lightly than others."""
     by_line = rng.normal(0, style.unevenness, len(lines)).clip(-1.4, 0.8)[lines.owner]
     by_place = style.unevenness * sample(clouds(rng, 32, 12), lines.positions * 32 / size).clip(-1.8, 1.2)
-    emphasis: Array = np.exp(np.maximum(by_line + by_place, -1.2 - 0.7 * style.unevenness))
+    lightest = -1.2 - 0.7 * style.unevenness
+    logs = np.maximum(by_line + by_place, lightest)
+    emphasis: Array = np.exp(logs)
     return emphasis
 
 

@@ -91,7 +91,9 @@ def _widths(lines: Polylines, rough: Roughened, graphite: Array, style: Style) -
     pen = 2 * style.radius * np.sqrt(2 * np.log(max(style.pressure / 0.69, 1)))
     usual = max(1.25 + 1.1 * style.radius, pen) + 0.12 * lines.mean_near(rough.spread, 20)
     room = 0.5 * lines.mean_near(lines.points[:, Column.ROOM], 6) * np.maximum(rough.weight, 1)
-    widths: Array = np.maximum(np.minimum(usual * weight, np.maximum(room, 0.6 * usual)), FINEST)
+    widest = np.maximum(room, 0.6 * usual)
+    fitting = np.minimum(usual * weight, widest)
+    widths: Array = np.maximum(fitting, FINEST)
     return widths
 
 

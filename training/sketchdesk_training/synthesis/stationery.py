@@ -23,7 +23,7 @@ def texture(size: int, line: float, papers: Sequence[Array], rng: Generator) -> 
     if rng.random() < 0.12:  # a crease: dark on one side and bright on the other
         across = (axis(size, direction(rng)) + rng.normal(0, 50) + 2 * clouds(rng, size, 40)) / rng.uniform(1, 4)
         mottle += rng.uniform(0.1, 0.35) * across / (1 + across * across)
-    return 1 + line * (fibres + mottle)
+    return np.asarray(1 + line * (fibres + mottle))
 
 
 def ruling(size: int, rng: Generator) -> tuple[Array, Array]:
