@@ -42,3 +42,11 @@ def test_paper_is_given_as_people_write_it(given, expected):
 def test_a_mistaken_page_size_is_refused_with_an_example(command, rough, size):
     status, _, errors = command("clean", rough, "-o", "out.png", f"--page-size={size}")
     assert status and "182x257mm" in errors and not rough.with_name("out.png").exists()
+
+
+def test_the_api_makes_the_flats_that_the_command_does(command, rough):
+    assert command("clean", rough, "-o", "command.png", "--flats")[0] == 0
+    art = sketchdesk.clean(rough, flats=True)
+    with Image.open("command.png") as image:
+        assert len(art.flats) > 5 and np.array_equal(image, art.image())
+    assert not sketchdesk.clean(rough).flats
