@@ -178,9 +178,9 @@ def _translating(watch, pages):
     artist, window = watch.artist, watch.artist.window
     artist.session.saved = artist.session.document
     artist.do("blank")
-    window.tabs.setCurrentIndex(1)
+    window.tabs.setCurrentIndex(list(window.bench.tabs).index("Translate"))
     artist.wait()
-    artist.translate.panel.word.setCurrentText("coffee cup")
+    artist.translate.panel.word.setText("coffee cup")
     watch.shown("choose a word", artist.translate.panel.translate.click, [window.editor.translating.queue])
     for number, path in enumerate(BUCKET, 1):
         for index, place in enumerate(2 * np.array(path)):

@@ -105,7 +105,7 @@ def test_a_stroke_made_before_apply_finishes_does_not_cancel_it(blank, translati
     translating.apply()
     drawn = blank.draw(*BUCKET[2])
     assert blank.finish().names == ["Pen", "Before mug", "Mug"]
-    assert blank.layer("Pen").marks == (drawn,) and blank.layer("Pen").visible and not translating.preview
+    assert blank.layer("Pen").marks == (drawn,) and blank.layer("Pen").visible and translating.is_applied
 
 
 def test_a_stroke_before_more_answers_does_not_break_live_translation(blank, translating):

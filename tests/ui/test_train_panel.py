@@ -70,10 +70,10 @@ def test_two_folders_of_pictures_become_a_translator_in_use(artist, tmp_path):
             drawn([stroke(points + 200) for points in drawing]).save(tmp_path / kind / f"{index}.png")
     set_up(artist, "translate", tmp_path / "box", tmp_path / "ring", 0.05).train.click()
     artist.wait()
-    artist.window.tabs.setCurrentIndex(1)
+    artist.window.tabs.setCurrentIndex(list(artist.window.bench.tabs).index("Translate"))
     panel = artist.translate.panel
-    panel.model.setCurrentIndex(panel.model.findData("box-ring"))
-    assert offered(panel.word) == ["box", "ring"]
+    assert [entry.word for entry in panel.word.entries if entry.model == "box-ring"] == ["box", "ring"]
+    panel.word.entered.emit("ring (box-ring)")
     artist.draw(doodles("box")[0][0] + 400)
     artist.wait(panel.apply.isEnabled)
     panel.apply.click()
