@@ -117,8 +117,9 @@ def drawn_page(network: Doodler, word: str, count: int = DRAWN) -> Page:
 
 
 def _withheld(count: int, seed: int) -> Array:
-    """A cost that keeps some of `count` drawings out, so that each seed gives other variations."""
-    return np.asarray(0.5 * (np.random.default_rng(seed).permutation(count) >= count / 3) * (seed != 0))
+    """A cost that keeps some of `count` drawings out. Seeds 1 to 3 are dealt a third each, and so on."""
+    deal, hand = divmod(max(seed - 1, 0), 3)
+    return np.asarray(0.5 * (np.random.default_rng(deal).permutation(count) % 3 != hand) * (seed != 0))
 
 
 def _drawn(points: torch.Tensor, down: torch.Tensor) -> Polylines:
