@@ -55,10 +55,15 @@ def sketchdesk(context: click.Context) -> None:
         context.invoke(window, files=())
 
 
+def _spare_collection() -> None:
+    """Unless training has loaded Triton, which fills the screen with warnings if its objects are not collected."""
+    gc.unfreeze() if "triton" in sys.modules else gc.freeze()
+
+
 def main(arguments: list[str] | None = None) -> None:
     # Loading torch makes a million objects. Searching them for garbage, often and again at exit, takes half a second.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    atexit.register(_spare_collection)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Redirected on Windows, a stream has the local code page, which cannot spell most names.

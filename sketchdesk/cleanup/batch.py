@@ -69,9 +69,7 @@ def plan(
     return tasks
 
 
-def run(
-    tasks: Sequence[Task], pipeline: "CleanPipeline", options: ExportOptions, cancel: CancelToken
-) -> Iterator[Task]:
+def run(tasks: Sequence[Task], pipeline: CleanPipeline, options: ExportOptions, cancel: CancelToken) -> Iterator[Task]:
     """Yields each task, in order, once it has been written or has failed."""
     lanes = min(max((os.cpu_count() or 1) // CORES_PER_LANE, 1), MOST_LANES, len(tasks) or 1)
     with (
@@ -147,7 +145,7 @@ def _read(task: Task) -> Scan:
     return read_scan(task.source, task.page)
 
 
-def _write(task: Task, result: "LineArt", options: ExportOptions, was_to_straighten: bool) -> Task:
+def _write(task: Task, result: LineArt, options: ExportOptions, was_to_straighten: bool) -> Task:
     try:
         export(result.document, task.target, options, [task.source])
     except SketchDeskError as error:

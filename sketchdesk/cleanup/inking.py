@@ -57,7 +57,7 @@ class Fitting:
     def usual_width(self) -> float:
         return float(np.median(self.lines.points[:, 2])) if len(self.lines) else USUAL_WIDTH
 
-    def with_fine_lines(self, more: Polylines) -> "Fitting":
+    def with_fine_lines(self, more: Polylines) -> Fitting:
         points, counts = (
             np.concatenate(pair) for pair in ((self.hatching.points, more.points), (self.hatching.counts, more.counts))
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -28,8 +28,6 @@ REMEMBERED = 3  # results of each slow step
 THINNEST = 1.15  # page pixels; a thinner line would come out grey
 FINEST_USUAL = 1.8  # page pixels; with less, a small page would have no room for its faint lines to be finer
 SHOWN = 2_000_000  # pixels in a picture of what was found
-
-Value = TypeVar("Value")
 
 
 class Rough:
@@ -121,7 +119,7 @@ class Rough:
             "fitting", (planes, replace(options, line_width=None, weight="natural", colours=False)), fitted
         )
 
-    def _recall(self, step: str, key: object, make: Callable[[], Value]) -> Value:
+    def _recall[Value](self, step: str, key: object, make: Callable[[], Value]) -> Value:
         memory: dict[object, Value] = self._memory.setdefault(step, {})
         memory[key] = memory.pop(key) if key in memory else make()
         if len(memory) > REMEMBERED:

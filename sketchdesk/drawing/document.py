@@ -81,7 +81,7 @@ class Layer:
     locked: bool = False  # its contents cannot be changed, though its name, look and place in the stack can
 
     @staticmethod
-    def of_picture(name: str, picture: Picture, visible: bool = True, opacity: float = 1) -> "Layer":
+    def of_picture(name: str, picture: Picture, visible: bool = True, opacity: float = 1) -> Layer:
         """Pictures are drafts, since the finished art is made of marks."""
         return Layer(name, kind="picture", picture=picture, draft=True, visible=visible, opacity=opacity)
 
@@ -133,7 +133,7 @@ class Document:
         roughs = {rough_of.get(each) for each in ids}
         return {each for each, rough in rough_of.items() if rough in roughs}
 
-    def with_layer(self, layer: Layer, above: str | None = None) -> "Document":
+    def with_layer(self, layer: Layer, above: str | None = None) -> Document:
         """Takes the place of the layer with the same id. A new layer goes above `above`, or on top."""
         ids, layers = [other.id for other in self.layers], list(self.layers)
         if layer.id in ids:
@@ -142,16 +142,16 @@ class Document:
             layers.insert(ids.index(above) + 1 if above in ids else len(ids), layer)
         return replace(self, layers=tuple(layers))
 
-    def without(self, layer_id: str) -> "Document":
+    def without(self, layer_id: str) -> Document:
         return replace(self, layers=tuple(layer for layer in self.layers if layer.id != layer_id))
 
-    def with_sources(self, *sources: Fingerprint) -> "Document":
+    def with_sources(self, *sources: Fingerprint) -> Document:
         return replace(self, sources=tuple(dict.fromkeys((*self.sources, *sources))))
 
     def unused_name(self, name: str) -> str:
         taken = {layer.name for layer in self.layers}
         return next(free for free in (name, *(f"{name} {n}" for n in range(2, len(taken) + 2))) if free not in taken)
 
-    def finished(self) -> "Document":
+    def finished(self) -> Document:
         """The finished art: what is on the screen, less the drafts."""
         return replace(self, layers=tuple(layer for layer in self.layers if layer.visible and not layer.draft))

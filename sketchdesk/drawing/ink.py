@@ -36,7 +36,7 @@ class Stroke:
     def bounds(self) -> Box:
         return box_around(self.controls, self.controls[:, 2].max() / 2)
 
-    def transformed(self, matrix: Array) -> "Stroke":
+    def transformed(self, matrix: Array) -> Stroke:
         """Moved by a 2x3 affine matrix. Width follows the change of area."""
         scale = np.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
         controls = np.column_stack([move(self.controls, matrix), self.controls[:, 2] * scale])
@@ -55,7 +55,7 @@ class Solid:
     def bounds(self) -> Box:
         return box_around(np.concatenate(self.rings))
 
-    def transformed(self, matrix: Array) -> "Solid":
+    def transformed(self, matrix: Array) -> Solid:
         mirrored = np.linalg.det(matrix[:, :2]) < 0
         return replace(self, rings=tuple(move(ring[::-1] if mirrored else ring, matrix) for ring in self.rings))
 

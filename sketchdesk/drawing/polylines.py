@@ -16,7 +16,7 @@ class Polylines:
     counts: Array  # (lines,): points in each line, at least 1
 
     @staticmethod
-    def of(lines: Sequence[Array], columns: int = 2) -> "Polylines":
+    def of(lines: Sequence[Array], columns: int = 2) -> Polylines:
         points = np.concatenate(lines) if len(lines) else np.zeros((0, columns))
         return Polylines(points, np.array([len(line) for line in lines], np.intp))
 
@@ -71,10 +71,10 @@ class Polylines:
         means: Array = np.bincount(self.owner, values, len(self)) / self.counts
         return means
 
-    def select(self, keep: Array) -> "Polylines":
+    def select(self, keep: Array) -> Polylines:
         return Polylines(self.points.compress(keep[self.owner], 0), self.counts[keep])
 
-    def runs(self, keep: Array) -> "Polylines":
+    def runs(self, keep: Array) -> Polylines:
         """The unbroken runs of kept points, each as a line of its own."""
         opens = keep & ~keep[self.neighbours(-1)]
         opens[self.first] = keep[self.first]
@@ -97,7 +97,7 @@ class Polylines:
         wanted = origin[lines] + np.clip(distances, 0, self.lengths[lines])
         return np.stack([np.interp(wanted, known, column) for column in self.points.T], -1)
 
-    def resampled(self, step: float) -> "Polylines":
+    def resampled(self, step: float) -> Polylines:
         """The same lines with even steps of about `step`, and at least two points each."""
         steps = np.maximum(np.rint(self.lengths / step).astype(np.intp), 1)
         owner, place = ragged_range(steps + 1)
@@ -126,7 +126,7 @@ class Polylines:
             np.abs(np.angle((here[self.neighbours(reach)] - here) * (here - here[self.neighbours(-reach)]).conj()))
         )
 
-    def cut(self, runs: Array) -> "Polylines":
+    def cut(self, runs: Array) -> Polylines:
         """Parts of lines, with their own points. A run is a line, and the shares of its length to start and end at."""
         line = runs[:, 0].astype(np.intp)
         low, high = (runs[:, column] * self.lengths[line] for column in (1, 2))

@@ -36,10 +36,10 @@ class Sampled:
     def line(self) -> Polylines:
         return Polylines(self.points, np.array([len(self.points)]))
 
-    def moved_to(self, points: Array) -> "Sampled":
+    def moved_to(self, points: Array) -> Sampled:
         return Sampled(self.mark, self.ring, self.controls, self.knots, self.rest, points, self.is_closed)
 
-    def dragged(self, held: float, by: complex, reach: float) -> "Sampled":
+    def dragged(self, held: float, by: complex, reach: float) -> Sampled:
         """The point `held` along the line moves, and those within `reach` of it follow less and less."""
         distance = np.abs(self.line.arc - held)
         if self.is_closed:

@@ -40,7 +40,7 @@ class RoughCache:
         if rough.picture and self._last and isinstance(self._last[1], Rough):
             self._findings[rough.picture] = self._last[1].findings(options, cancel)
 
-    def rough_of(self, layer: Layer, device: str) -> "Rough | PenRough":
+    def rough_of(self, layer: Layer, device: str) -> Rough | PenRough:
         from sketchdesk.cleanup.passes.pen_rough import PenRough
         from sketchdesk.cleanup.rough import Rough
 

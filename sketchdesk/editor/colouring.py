@@ -59,11 +59,11 @@ class AreaCache:
         self._lock = threading.Lock()
         self._last: tuple[object, Areas] | None = None
 
-    def known(self, document: Document, gaps: float) -> "Areas | None":
+    def known(self, document: Document, gaps: float) -> Areas | None:
         last = self._last
         return last[1] if last and last[0] == (_lines(document), gaps) else None
 
-    def find(self, document: Document, gaps: float) -> "Areas":
+    def find(self, document: Document, gaps: float) -> Areas:
         from sketchdesk.drawing.colouring.areas import find_areas  # the window does not wait for scipy
 
         with self._lock:
@@ -217,7 +217,7 @@ class Colouring:
         return any(isinstance(each.edit, Fill) for each in self._session.pending)
 
     @property
-    def areas(self) -> "Areas | None":
+    def areas(self) -> Areas | None:
         """Once `look_ahead` has found them."""
         return self._cache.known(self._session.document, self.gap_setting)
 

@@ -1,12 +1,9 @@
 """Signals without Qt."""
 
 from collections.abc import Callable
-from typing import Generic, ParamSpec
-
-Arguments = ParamSpec("Arguments")
 
 
-class Event(Generic[Arguments]):
+class Event[**Arguments]:
     """Calls its listeners in the order in which they connected, on the thread that emits."""
 
     def __init__(self) -> None:

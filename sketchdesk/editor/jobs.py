@@ -6,12 +6,10 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from typing import TypeVar
 
 from sketchdesk.editor.events import Event
 from sketchdesk.errors import Cancelled, CancelToken, SketchDeskError
 
-Result = TypeVar("Result")
 Callback = Callable[[], object]
 
 
@@ -56,7 +54,7 @@ class JobQueue:
         """What the user is waiting for, if anything."""
         return next((label for token, label in self._jobs.items() if label and not token.is_set()), "")
 
-    def submit(
+    def submit[Result](
         self,
         work: Callable[[CancelToken], Result],
         done: Callable[[Result], object],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sketchdesk.drawing.document import Document
 from sketchdesk.editor.events import Event
@@ -20,8 +20,6 @@ from sketchdesk.formats.names import FORMATS, named_format
 from sketchdesk.formats.openraster import reuse_pictures, write_document
 
 CHANGED_ELSEWHERE = "has been changed by another window or program since it was opened or saved here."
-
-Result = TypeVar("Result")
 
 
 class Stamp(NamedTuple):
@@ -245,7 +243,7 @@ class Saving:
         elif answer and (other := self._choose("Save As", "ora", "OpenRaster drawing", None)):
             self._save(other, then, agreed=stamp_of(other))
 
-    def _write(
+    def _write[Result](
         self, label: str, work: Callable[[Document], Result], done: Callable[[Document, Result], object]
     ) -> None:
         """Writes the document as it is once the edits that are pending have been made."""

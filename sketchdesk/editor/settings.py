@@ -48,7 +48,7 @@ class Settings:
     width_unit: str = "px"
 
     @staticmethod
-    def load() -> tuple["Settings", str]:
+    def load() -> tuple[Settings, str]:
         """The settings, and what was wrong with their file. Each is read by itself, so that a typo costs only one."""
         settings, path = Settings(), _path()
         try:
@@ -64,7 +64,7 @@ class Settings:
                 try:
                     value = json.JSONDecoder().raw_decode(text, found.end())[0]
                     setattr(settings, name, _like(getattr(settings, name), value))
-                except (ValueError, TypeError):
+                except ValueError, TypeError:
                     lost.append(name)
         if is_whole and not lost:
             return settings, ""

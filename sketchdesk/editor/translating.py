@@ -34,7 +34,7 @@ class Preview:
     layer_id: str
     marks: tuple[Stroke, ...]  # what was translated
     pins: list[int]  # those of them that had to stay
-    variations: "list[Translation]"
+    variations: list[Translation]
     playbacks: list[Playback]
     made_by: object  # a result by another model, or with another seed, cannot carry on from this
 
@@ -280,7 +280,7 @@ class Translating:
         self._show(None)
 
 
-def _translator(model: str, device: str) -> "Translator":
+def _translator(model: str, device: str) -> Translator:
     from sketchdesk.models.device import share_processor
     from sketchdesk.translation.translator import load_translator
 

@@ -46,13 +46,13 @@ class _Layout:
     reduction: int = 0  # by which each band is shrunk for the thumbnail, if there is one
 
     @staticmethod
-    def of_layer(layer: Layer, page: tuple[int, int]) -> "_Layout":
+    def of_layer(layer: Layer, page: tuple[int, int]) -> _Layout:
         top = int(np.clip(layer.bounds[:, 1].min(initial=page[1]), 0, page[1] - 1)) // ROWS * ROWS
         bottom = int(np.clip(np.ceil(layer.bounds[:, 3].max(initial=0) / ROWS) * ROWS, top + 1, page[1]))
         return _Layout([Layer("", layer.marks)], compose.on_transparent, "RGBA", page[0], top, bottom)
 
     @staticmethod
-    def of_page(document: Document) -> "_Layout":
+    def of_page(document: Document) -> _Layout:
         (width, height), shown = document.size, [layer for layer in document.layers if layer.visible]
         reduction = min(2 ** int(np.log2(max(width / THUMBNAIL, height / THUMBNAIL, 1))), ROWS)
         mode = "L" if compose.is_black_ink(shown) else "RGB"

@@ -27,7 +27,7 @@ def size_and_dpi(pdf: Any, index: int) -> tuple[tuple[float, float], float]:
     for item in page.get_objects():
         if item.type == raw.FPDF_PAGEOBJ_IMAGE:
             own = item.get_px_size()
-            across, down = map(max, own, masks.get(own, own))
+            across, down = map(max, own, masks.get(own, own), strict=True)
             a, b, c, d = (value * unit for value in _matrix_to_page(item).get()[:4])
             if min(across, down) >= FEWEST_PIXELS and (area := abs(a * d - b * c)):
                 dpi = round(max(across / math.hypot(a, b), down / math.hypot(c, d)), 2)

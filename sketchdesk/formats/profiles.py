@@ -47,6 +47,6 @@ def _conversion(profile: bytes, space: str, is_grey: bool) -> Conversion | None:
         if is_grey:
             return lambda part: part.point(list(moved.tobytes()) * len(part.getbands()))
         fast = transform(ImageCms.Flags.NOCACHE)  # with no cache, threads can share it
-    except (OSError, ImageCms.PyCMSError):
+    except OSError, ImageCms.PyCMSError:
         return None
     return fast.apply

@@ -43,7 +43,7 @@ class Scan:
         rough = Layer("Rough", self.strokes) if self.strokes else Layer.of_picture("Rough", Picture(self.pixels))
         return Document(self.size, self.dpi, (rough,))
 
-    def with_strokes(self) -> "Scan":
+    def with_strokes(self) -> Scan:
         """An SVG of nothing but pen strokes is cleaned as those strokes."""
         is_svg = self.path and self.path.is_file() and kind_of(self.path) == "svg"
         return replace(self, strokes=read_svg_strokes(self.path, self.size)) if self.path and is_svg else self

@@ -35,7 +35,7 @@ def read_svg_strokes(path: Path, size: tuple[int, int]) -> tuple[Stroke, ...]:
         for shape in svg.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False).elements():
             if isinstance(shape, svg.Shape) and shape.values.get("visibility") not in ("hidden", "collapse"):
                 strokes += _strokes_of(shape)
-    except (OSError, ValueError, SyntaxError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
+    except OSError, ValueError, SyntaxError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError:
         return ()  # it can still be cleaned as a picture
     is_sound = all(np.abs(stroke.controls).max() < FARTHEST * max(size) for stroke in strokes)
     return tuple(strokes) if is_sound and sum(len(each.controls) for each in strokes) <= 3 * MOST_POINTS else ()

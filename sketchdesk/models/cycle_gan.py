@@ -25,7 +25,7 @@ class Moves:
     pen_logits: Tensor  # (batch, points, 3)
 
     @staticmethod
-    def of(outputs: Tensor) -> "Moves":
+    def of(outputs: Tensor) -> Moves:
         mean, spread, slant, pen = outputs.split([2, 2, 1, 3], -1)
         return Moves(mean, spread.clamp(-7, 5).exp(), slant[..., 0].clamp(-4, 4).tanh(), pen)  # clamped to stay finite
 

@@ -5,14 +5,11 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from sketchdesk.errors import SketchDeskError
-
-Network = TypeVar("Network", bound=nn.Module)
 
 
 def available_devices() -> dict[str, str]:
@@ -70,7 +67,7 @@ def laid_out(pictures: Tensor) -> Tensor:
     return pictures.contiguous(memory_format=_layout(pictures.device))
 
 
-def placed(network: Network, device: torch.device, precision: torch.dtype | None = None) -> Network:
+def placed[Network: nn.Module](network: Network, device: torch.device, precision: torch.dtype | None = None) -> Network:
     """On the device, in the memory layout that suits it."""
     return network.to(device, precision, memory_format=_layout(device))  # type: ignore[call-overload,no-any-return]
 

@@ -32,7 +32,7 @@ class Sketchbook(nn.Module):
         self.register_buffer("quality", torch.zeros(drawings))
 
     @staticmethod
-    def of(pages: dict[str, tuple[list[Polylines], Array]], picker: dict[str, object]) -> "Sketchbook":
+    def of(pages: dict[str, tuple[list[Polylines], Array]], picker: dict[str, object]) -> Sketchbook:
         """From each word's normalised drawings and their quality. The picker is left untrained."""
         every = [lines for drawings, _ in pages.values() for lines in drawings]
         cells = np.rint((np.concatenate([lines.points for lines in every]) + 0.5) * LEVELS).ravel()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import safetensors.torch
 import torch
@@ -11,8 +10,6 @@ from torch import nn
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.files import atomic_write, read_bytes
 from sketchdesk.models.card import ModelCard, read_card
-
-Network = TypeVar("Network", bound=nn.Module)
 
 MOST_LAYERS = 64  # a card could otherwise ask for a network that takes hours to lay out
 
@@ -33,7 +30,7 @@ def rewrite_card(path: Path, card: ModelCard) -> None:
         stream.write(safetensors.torch.save(safetensors.torch.load(read_bytes(path)), card.metadata()))
 
 
-def load_network(path: Path, kind: Callable[..., Network]) -> Network:
+def load_network[Network: nn.Module](path: Path, kind: Callable[..., Network]) -> Network:
     """The card's architecture holds the arguments of `kind`."""
     sizes = {key: value for key, value in read_card(path).architecture.items() if key != "name"}
     try:

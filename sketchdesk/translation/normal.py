@@ -23,7 +23,7 @@ class Frame:
     size: float
 
     @staticmethod
-    def around(lines: Polylines) -> "Frame":
+    def around(lines: Polylines) -> Frame:
         low, high = lines.points[:, :2].min(0), lines.points[:, :2].max(0)
         return Frame((low + high) / 2, float((high - low).max()) or 1)
 

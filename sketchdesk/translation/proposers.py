@@ -57,7 +57,7 @@ class ShapeGanProposer:
         choice = np.argsort(misses + _withheld(len(misses), seed), kind="stable")[:count].tolist()
         choice += [] if also is None else [also]
         points, down = generator(probes.expand(len(choice), -1, -1), torch.tensor(choice, device=probes.device))
-        return dict(zip(choice, map(_drawn, points, down), strict=True))
+        return dict(zip(choice, map(_drawn, points, down, strict=True), strict=True))
 
     def propose(self, source: Polylines, target: Target, freedom: float, seed: int, earlier: Fit | None) -> list[Fit]:
         passes = self.passes(source, GAN_PROPOSALS, seed, earlier.index if earlier else None)

@@ -32,7 +32,7 @@ class Source:
     is_reduced: bool
 
     @staticmethod
-    def of(drawing: Polylines, is_pinned: Array) -> "Source":
+    def of(drawing: Polylines, is_pinned: Array) -> Source:
         counts = ~_strays(drawing) | is_pinned
         frame = Frame.around(drawing.select(counts))
         if not np.ptp(drawing.select(counts).points, axis=0).any():

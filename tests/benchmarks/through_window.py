@@ -195,7 +195,7 @@ def _training(watch, pages):
     Path("drawings").mkdir()
     for seed in range(10):
         drawn([stroke(path) for path in scribble(300, seed)]).save(f"drawings/{seed}.png")
-    window.tabs.setCurrentIndex(2)
+    window.tabs.setCurrentIndex(list(window.bench.tabs).index("Train"))
     setup, progress = watch.artist.train.panel.setup, watch.artist.train.panel.progress
     setup.folders[0].path = Path("drawings")
     report("survey 10 drawings", watch.until(setup.train.isEnabled)[0])

@@ -154,4 +154,4 @@ def test_batches_made_ahead_in_other_processes_are_the_same(tmp_path, monkeypatc
     own, ahead = (Batches(source, Crops(64, 2, 1), 0, torch.device("cpu"), workers) for workers in (0, 2))
     with closing(ahead):
         for step in (40, 41, 0):  # resumed, and then rolled back
-            assert all(map(torch.equal, own.training(step), ahead.training(step)))
+            assert all(map(torch.equal, own.training(step), ahead.training(step), strict=True))

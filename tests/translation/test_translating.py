@@ -154,7 +154,7 @@ def test_keep_all_only_adds(command, tmp_path):
 
 def test_a_drawing_that_is_its_word_comes_back_unharmed():
     (result,) = sketchdesk.translate(HOUSE, "house").drawings
-    assert len(result) == len(HOUSE) and all(map(np.allclose, result, HOUSE))
+    assert len(result) == len(HOUSE) and all(map(np.allclose, result, HOUSE, strict=True))
 
 
 def test_results_stay_on_the_page():

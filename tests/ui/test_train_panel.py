@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("few_motifs")
 
 
 def set_up(artist, task, first, second, minutes):
-    artist.window.tabs.setCurrentIndex(2)
+    artist.window.tabs.setCurrentIndex(list(artist.window.bench.tabs).index("Train"))
     setup = artist.train.panel.setup
     setup.task.setCurrentIndex(setup.task.findData(task))
     setup.minutes.offer({str(minutes): ""})

@@ -96,7 +96,7 @@ def find_surroundings(page: Pyramid) -> Surroundings:
 
 
 @cache
-def _network() -> "SheetNet":
+def _network() -> SheetNet:
     """It is so small that it always runs on the CPU."""
     from sketchdesk.models.layers import fold_batch_norm
     from sketchdesk.models.sheet_net import SheetNet

@@ -72,7 +72,7 @@ class _Borders:
     def closeness(self) -> Array:
         return np.asarray(self.length + 4 * np.sqrt(self.opening))
 
-    def between(self, group: Array) -> "_Borders":
+    def between(self, group: Array) -> _Borders:
         one, other = group[self.first].astype(np.int64), group[self.second].astype(np.int64)
         apart = one != other
         keys, row = np.unique((np.minimum(one, other) << 32 | np.maximum(one, other))[apart], return_inverse=True)

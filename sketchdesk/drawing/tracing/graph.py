@@ -24,7 +24,7 @@ FORK = cos(radians(62))  # two branches nearer in direction than this make a V
 @dataclass(eq=False)
 class Node:
     position: complex = 0j
-    ends: list["End"] = field(default_factory=list)
+    ends: list[End] = field(default_factory=list)
     is_tip: bool = False  # two lines meet here in a point
     blur: int = 1  # points around the node that the junction has pulled out of line
 
@@ -36,7 +36,7 @@ class End:
     node: Node
     points: list[complex]  # leading away from the node
     is_forward: bool  # true of just one of a branch's two ends
-    far: "End" = field(init=False)
+    far: End = field(init=False)
 
     def heading(self, skip: int = 2, reach: int = 9) -> complex:
         """The direction in which the branch leaves, measured clear of the junction."""

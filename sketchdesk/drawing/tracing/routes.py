@@ -18,7 +18,7 @@ class Routes:
     lines: Polylines
     loose: Array  # (lines, 2): whether the start and the finish touch nothing
 
-    def select(self, keep: Array) -> "Routes":
+    def select(self, keep: Array) -> Routes:
         return Routes(self.lines.select(keep), self.loose[keep])
 
 

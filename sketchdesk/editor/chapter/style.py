@@ -24,7 +24,7 @@ class Style:
     dpi: float = 0
 
     @staticmethod
-    def of(document: Document, options: CleanOptions) -> "Style":
+    def of(document: Document, options: CleanOptions) -> Style:
         return Style(options, document.size[1], _dpi(document))
 
     def options_for(self, document: Document) -> CleanOptions:

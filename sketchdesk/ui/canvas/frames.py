@@ -137,7 +137,7 @@ def _changes(before: Sequence[Layer], after: Sequence[Layer]) -> Array | None:
 def _differences(old: Ink, new: Ink) -> Array:
     """Curves that both have are left out, so that mending part of a long line repaints only that part."""
     if len(old) == len(new):
-        is_other = list(map(is_not, old, new))
+        is_other = list(map(is_not, old, new, strict=False))
         old, new = tuple(compress(old, is_other)), tuple(compress(new, is_other))
     shared = set(old).intersection(new)
     sides = [[mark for mark in side if mark not in shared] for side in (old, new)]
@@ -158,7 +158,7 @@ def _differences(old: Ink, new: Ink) -> Array:
 
 def with_swaps(document: Document, layer: Layer, swaps: Mapping[Mark, Mark]) -> Sequence[Layer]:
     """The layers, with other marks in the places of some."""
-    swapped = replace(layer, marks=tuple(map(swaps.get, layer.marks, layer.marks)))
+    swapped = replace(layer, marks=tuple(map(swaps.get, layer.marks, layer.marks, strict=True)))
     return with_highlight(document.with_layer(swapped).layers, ())
 
 

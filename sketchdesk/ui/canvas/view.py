@@ -19,7 +19,7 @@ class View:
     mirrored: bool = False
 
     @staticmethod
-    def fitting(page: tuple[int, int], screen: tuple[int, int]) -> "View":
+    def fitting(page: tuple[int, int], screen: tuple[int, int]) -> View:
         zoom = float(np.clip(min((screen[0] - 32) / page[0], (screen[1] - 32) / page[1]), LEAST_ZOOM, 4))
         return View(zoom, (complex(*screen) - zoom * complex(*page)) / 2)
 
@@ -39,13 +39,13 @@ class View:
         upright = (point - self.shift) / self.scale_rotation
         return -upright.conjugate() if self.mirrored else upright
 
-    def panned(self, by: complex) -> "View":
+    def panned(self, by: complex) -> View:
         return replace(self, shift=self.shift + by)
 
-    def scaled_rotated(self, by: complex, around: complex) -> "View":
+    def scaled_rotated(self, by: complex, around: complex) -> View:
         """Zoomed by the length of `by` and rotated by its angle, while the screen point `around` stays still."""
         by *= float(np.clip(self.zoom * abs(by), LEAST_ZOOM, MOST_ZOOM)) / (self.zoom * abs(by))
         return View(self.scale_rotation * by, around + (self.shift - around) * by, self.mirrored)
 
-    def flipped(self, around: complex) -> "View":
+    def flipped(self, around: complex) -> View:
         return View(self.scale_rotation.conjugate(), 2 * around.real - self.shift.conjugate(), not self.mirrored)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from sketchdesk.cleanup.options import CleanOptions
 from sketchdesk.cleanup.rough import Rough
@@ -33,8 +32,6 @@ HELD_OUT_EVERY, MOST_HELD_OUT = 5, 12  # of the drawings; one is held out of as 
 MOST_MEASURED = 24  # drawings, for the hand
 FEW = 100  # files; starting other processes takes longer than reading these
 
-Key = TypeVar("Key")
-
 
 @dataclass(frozen=True)
 class Folders:
@@ -43,7 +40,7 @@ class Folders:
     papers: Files
 
     @staticmethod
-    def read(lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path], watcher: Watcher) -> "Folders":
+    def read(lines: Sequence[Path], roughs: Sequence[Path], papers: Sequence[Path], watcher: Watcher) -> Folders:
         if not lines and not roughs:
             raise SketchDeskError("training needs a folder of clean drawings, one of roughs, or both")
 
@@ -164,7 +161,7 @@ def _patches(path: Path) -> Arrays:
     return {str(index): patch for index, patch in enumerate(bare_patches(path))}
 
 
-def _made(stage: str, tasks: Mapping[Key, Callable[[], Path]], job: Job) -> dict[Key, Path]:
+def _made[Key](stage: str, tasks: Mapping[Key, Callable[[], Path]], job: Job) -> dict[Key, Path]:
     """The file that each task makes. Those that fail are reported and skipped."""
     outcomes = ahead(_outcome, list(tasks.values()), job.workers if len(tasks) > FEW else 0)
 

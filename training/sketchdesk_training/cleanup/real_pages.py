@@ -39,12 +39,12 @@ class Tracing:
     lines: Polylines
     edges: Polylines
 
-    def moved(self, warp: Warp, zoom: float) -> "Tracing":
+    def moved(self, warp: Warp, zoom: float) -> Tracing:
         lines = np.column_stack([as_columns(warp(self.lines.positions)), zoom * self.lines.points[:, 2]])
         edges = as_columns(warp(self.edges.positions))
         return Tracing(Polylines(lines, self.lines.counts), Polylines(edges, self.edges.counts))
 
-    def scaled(self, zoom: float) -> "Tracing":
+    def scaled(self, zoom: float) -> Tracing:
         return self.moved(lambda positions: zoom * positions, zoom)
 
     def inked(self, top: int, left: int, side: int) -> targets.Inked:

@@ -26,7 +26,7 @@ class Labelled:
     words: Tensor  # an index for each drawing, in rising order
 
     @staticmethod
-    def of(stacks: list[Array], device: torch.device) -> "Labelled":
+    def of(stacks: list[Array], device: torch.device) -> Labelled:
         words = np.repeat(np.arange(len(stacks)), [len(stack) for stack in stacks])
         return Labelled(torch.from_numpy(np.concatenate(stacks)).to(device), torch.from_numpy(words).to(device))
 

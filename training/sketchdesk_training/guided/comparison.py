@@ -40,7 +40,7 @@ class Comparison:
     page_side: float  # the whole page's shorter side, at the same size, which a hand's width goes by
 
     @staticmethod
-    def of(rough: Path | None, ink: Path | None) -> "Comparison":
+    def of(rough: Path | None, ink: Path | None) -> Comparison:
         """With no rough, a practice one is made from the ink."""
         if rough is None:
             assert ink

@@ -3,12 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from sketchdesk.errors import CancelToken, SketchDeskError, WriteError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -49,14 +45,16 @@ class Watcher:
     report: Callable[[Event], None] = lambda event: None
     cancel: CancelToken = field(default_factory=CancelToken)
 
-    def each(self, stage: str, items: Sequence[Item]) -> Iterator[Item]:
+    def each[Item](self, stage: str, items: Sequence[Item]) -> Iterator[Item]:
         """Yield the items, with progress after each and a chance to cancel before it."""
         for index, item in enumerate(items, 1):
             self.cancel.check()
             yield item
             self.report(Progress(stage, index / len(items)))
 
-    def usable(self, stage: str, items: Sequence[Item], read: Callable[[Item], Result]) -> dict[Item, Result]:
+    def usable[Item, Result](
+        self, stage: str, items: Sequence[Item], read: Callable[[Item], Result]
+    ) -> dict[Item, Result]:
         """What `read` makes of each item. Those that it refuses are reported and skipped."""
         results = {}
         for item in self.each(stage, items):

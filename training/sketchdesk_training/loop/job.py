@@ -31,7 +31,7 @@ class Budget:
     def __bool__(self) -> bool:
         return bool(self.steps or self.minutes)
 
-    def share(self, share: float) -> "Budget":
+    def share(self, share: float) -> Budget:
         return Budget(self.steps and max(round(self.steps * share), 1), self.minutes and self.minutes * share)
 
 
@@ -68,7 +68,7 @@ class Job:
         return self.folder / "cache"
 
     @property
-    def processor(self) -> "torch.device":
+    def processor(self) -> torch.device:
         from sketchdesk.models.device import choose_device
 
         return choose_device(self.device)
@@ -93,7 +93,7 @@ class Job:
         elif self.model.exists() or self.checkpoint.exists() or any(self.folder.glob("*/checkpoint.safetensors")):
             raise SketchDeskError(f"{self.folder}: already holds a run; add --resume, or choose another folder")
 
-    def opened(self, task: str, usual: Budget) -> "Job":
+    def opened(self, task: str, usual: Budget) -> Job:
         """A new run stores its settings. A resumed run takes them back, whatever it was given."""
         from sketchdesk_training.loop import ranks
 
@@ -111,7 +111,7 @@ class Job:
         ranks.wait_for_all()
         return replace(job, seed=job.seed + RANK_STREAM * ranks.rank())
 
-    def stages(self, name: str, share: float, stage: str) -> tuple["Job", "Job"]:
+    def stages(self, name: str, share: float, stage: str) -> tuple[Job, Job]:
         """A first stage in a folder of its own with `share` of the budget, and the rest of the run."""
         first = replace(
             self,

@@ -4,13 +4,10 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import cv2
 from torch.utils.data import DataLoader, Dataset
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class _Calls(Dataset[Any]):
@@ -21,7 +18,7 @@ class _Calls(Dataset[Any]):
         return self._function(index)
 
 
-def ahead(function: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+def ahead[Item, Result](function: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
     """`map`, in order. With any `workers`, the function must be one that pickles, and they stop with the iterator."""
     if not workers:
         return map(function, items)

@@ -19,7 +19,7 @@ class Canvas:
     answer: Array  # bytes: 255 in the channel of each `Surround`, and in the last wherever anything has been painted
 
     @staticmethod
-    def blank(width: int, height: int) -> "Canvas":
+    def blank(width: int, height: int) -> Canvas:
         return Canvas(np.zeros((height, width, 3), np.uint8), np.zeros((height, width, 3), np.uint8))
 
     def line(self, points: Array, width: float, colour: Array, kind: Surround | None = None) -> None:

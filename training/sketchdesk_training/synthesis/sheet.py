@@ -28,7 +28,7 @@ class Frame:
     def __call__(self, points: Array) -> Array:
         return np.asarray(self.origin + points.real * self.across + points.imag * self.down)
 
-    def within(self, origin: complex, across: float, down: float) -> "Frame":
+    def within(self, origin: complex, across: float, down: float) -> Frame:
         return Frame(complex(self(np.array(origin))), self.across * across, self.down * down)
 
     def placed(self, region: BaseGeometry) -> BaseGeometry:

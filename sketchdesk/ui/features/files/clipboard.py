@@ -49,7 +49,7 @@ class Clipboard:
         elif any(strokes := _strokes_in(data)) and session.has_page:
             try:
                 lines, fills = (layer_data.decode_marks(each) if each else () for each in strokes)
-            except (ValueError, LookupError, TypeError):
+            except ValueError, LookupError, TypeError:
                 session.warn("The strokes on the clipboard are damaged.")
             else:
                 marks.paste(session, lines, fills)

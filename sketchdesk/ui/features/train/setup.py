@@ -97,7 +97,7 @@ class TrainSetup(QWidget):
     def _survey(self) -> None:
         plan, device = self._plan(), self._session.settings.device
 
-        def look(cancel: CancelToken) -> tuple["Survey | None", str]:
+        def look(cancel: CancelToken) -> tuple[Survey | None, str]:
             from sketchdesk.models.device import available_devices, choose_device
             from sketchdesk_training.guided.survey import survey
 
@@ -110,7 +110,7 @@ class TrainSetup(QWidget):
 
         self._queue.submit(look, lambda outcome: self._show(*outcome))
 
-    def _show(self, found: "Survey | None", summary: str) -> None:
+    def _show(self, found: Survey | None, summary: str) -> None:
         self._suggest_name()
         self.summary.setText(summary)
         self.train.setEnabled(found is not None)
