@@ -55,7 +55,7 @@ def words(tmp_path):
 @pytest.fixture
 def few_motifs(monkeypatch):
     monkeypatch.setattr("sketchdesk_training.cleanup.material.FEWEST_MOTIFS", 3)
-    monkeypatch.setattr("sketchdesk_training.cleanup.trainer.VALIDATION_PAGES", 6)
+    monkeypatch.setattr("sketchdesk_training.cleanup.trainer.VALIDATION_PAGES", 4)
 
 
 @pytest.fixture

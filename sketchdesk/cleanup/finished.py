@@ -41,8 +41,8 @@ def with_finished_ink(planes: Planes, black: Array) -> Planes:
 
 def _small_marks(is_inked: Array, is_finished: Array) -> Array:
     """Letters, dots and dashes are kept as shapes, since strokes would round off their corners."""
-    labels: Array
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(is_inked.view(np.uint8))
+    count, numbered, stats, _ = cv2.connectedComponentsWithStats(is_inked.view(np.uint8))
+    labels = np.asarray(numbered, np.int32)
     is_small = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) < LETTER
     is_small &= np.bincount(labels[is_inked], is_finished[is_inked], count) > 0.7 * stats[:, cv2.CC_STAT_AREA]
     small = np.zeros(labels.shape, np.uint8)

@@ -56,6 +56,10 @@ def test_drawings_that_only_share_a_name_are_no_pair(command, lines, tmp_path):
 def test_the_cleaning_paper_s_preset_takes_real_steps_at_full_size(command, lines, tmp_path, monkeypatch):
     monkeypatch.setattr("sketchdesk_training.munit.conversion.PAGES_PER_FILE", 1)
     monkeypatch.setattr("sketchdesk_training.loop.run.save_checkpoint", lambda *_: None)  # each would be gigabytes
+    # The networks are of full size. Pages that were too would take minutes on a small machine.
+    monkeypatch.setattr("sketchdesk_training.cleanup.pipeline._crops", lambda *_: Crops(96, 1))
+    for module in ("pages", "pipeline", "real_pages"):
+        monkeypatch.setattr(f"sketchdesk_training.cleanup.{module}.SIDE", 128)
     arguments = "--lines", lines, "--roughs", "roughs", "--preset", "paper", "--steps", 2
     assert command("train", "cleanup", *arguments, "-o", "run")[0] == 0
     munit, spade = card_of(tmp_path / "run" / "munit"), card_of(tmp_path / "run")
@@ -145,7 +149,7 @@ def test_the_command_scores_pairs(command, lines):
 def test_the_refining_presets_add_their_own_loss(command, lines, tmp_path, preset, loss):
     arguments = "--lines", lines, "--roughs", "roughs", "--preset", preset, "--steps", 2, "--batch", 2
     assert command("train", "cleanup", *arguments, "-o", "run")[0] == 0
-    assert 0 < json.loads((tmp_path / "run" / "metrics.jsonl").read_text())[loss] < 10
+    assert 0 < json.loads((tmp_path / "run" / "metrics.jsonl").read_text().splitlines()[-1])[loss] < 10
 
 
 def test_batches_made_ahead_in_other_processes_are_the_same(tmp_path, monkeypatch):

@@ -109,8 +109,8 @@ def _network() -> SheetNet:
 
 def _believed(probability: Array, kind: Surround) -> Array:
     """A patch is taken or left as a whole. A desk reaches the picture's edge."""
-    labels: Array
-    count, labels = cv2.connectedComponents((probability > 0.4).view(np.uint8))
+    count, numbered = cv2.connectedComponents((probability > 0.4).view(np.uint8))
+    labels = np.asarray(numbered, np.int32)
     sure, area = np.bincount(labels[probability > SURE], minlength=count), np.bincount(labels.ravel(), minlength=count)
     is_believed = sure > SURE_SHARE[kind] * area
     if kind is Surround.DESK:

@@ -137,7 +137,7 @@ def _changes(before: Sequence[Layer], after: Sequence[Layer]) -> Array | None:
 def _differences(old: Ink, new: Ink) -> Array:
     """Curves that both have are left out, so that mending part of a long line repaints only that part."""
     if len(old) == len(new):
-        is_other = list(map(is_not, old, new, strict=False))
+        is_other = list(map(is_not, old, new, strict=True))
         old, new = tuple(compress(old, is_other)), tuple(compress(new, is_other))
     shared = set(old).intersection(new)
     sides = [[mark for mark in side if mark not in shared] for side in (old, new)]

@@ -36,8 +36,8 @@ def score_page(ours: Array, theirs: Array) -> PageScore:
     matched = _most_matches(found, wanted, reach)
     our_ends, their_ends = (_loose_ends(centre) + 10 for centre in centres)  # steadies pages that have few
 
-    labels: Array
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(theirs.astype(np.uint8))
+    _, numbered, stats, _ = cv2.connectedComponentsWithStats(theirs.astype(np.uint8))
+    labels = np.asarray(numbered, np.int32)
     covered = cv2.dilate(ours.astype(np.uint8), np.ones((2 * round(reach) + 1,) * 2, np.uint8))
     is_found = np.bincount(labels.ravel(), covered.ravel())[1:] > stats[1:, cv2.CC_STAT_AREA] / 2
     extent = stats[1:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1)
