@@ -60,8 +60,8 @@ class Polylines:
         """The index of the point `steps` further along each line, stopping at its ends."""
         index = np.arange(steps, len(self.points) + steps)
         if steps < 0:
-            return np.maximum(index, self.first[self.owner])
-        return np.minimum(index, self.last[self.owner])
+            return np.asarray(np.maximum(index, self.first[self.owner]))
+        return np.asarray(np.minimum(index, self.last[self.owner]))
 
     def tangents(self, reach: int = 1) -> Array:
         return unit(self.positions[self.neighbours(reach)] - self.positions[self.neighbours(-reach)])

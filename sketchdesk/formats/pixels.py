@@ -22,7 +22,7 @@ def plain_pixels(image: Image.Image) -> Array:
     if image.has_transparency_data:
         layer = Image.fromarray(array_of(image, mode + "A")) if to_srgb(image) else image.convert(mode + "A")
         if _is_white_ink(layer):
-            return np.invert(np.asarray(layer.getchannel("A"), np.uint8))
+            return np.asarray(np.invert(np.asarray(layer.getchannel("A"), np.uint8)))
         image = Image.new(mode, image.size, "white")
         image.paste(layer, mask=layer)
     return array_of(image, mode)

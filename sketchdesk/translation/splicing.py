@@ -123,7 +123,7 @@ class Splicer:
         if keep.any() and add.any():
             gap, kept = self._gaps[keep][:, add], self._source.lines.runs(keep)
             nearest = gap.argmin(0)
-            is_past_end = (kept.first[kept.owner[nearest]] == nearest) | (kept.last[kept.owner[nearest]] == nearest)
+            is_past_end = np.isin(nearest, np.append(kept.first, kept.last))
             is_beside = (runs.means(gap.min(0) < 2 * self._reach) == 1) & (runs.means(is_past_end) < 0.7)
             is_part = runs.counts < self._drawn.counts[self._drawn.owner[add][runs.first]]
             crumbs[add] = (is_beside & is_part)[runs.owner]

@@ -37,7 +37,7 @@ def photograph(sheet: Array, source: str, line: float, rng: Generator) -> Array:
 
 
 def _bytes(page: Array) -> Array:
-    return cv2.convertScaleAbs(np.maximum(page, 0), alpha=255)
+    return np.asarray(cv2.convertScaleAbs(np.maximum(page, 0), alpha=255))
 
 
 def _lighting(size: int, rng: Generator) -> Array:

@@ -92,7 +92,7 @@ def area(points: Array) -> BaseGeometry:
 
 def ellipse(centre: complex, across: float, down: float, turn: complex = 1) -> Array:
     angle = np.linspace(0, 2 * np.pi, 48)
-    return centre + turn * (across * np.cos(angle) + 1j * down * np.sin(angle))
+    return np.asarray(centre + turn * (across * np.cos(angle) + 1j * down * np.sin(angle)))
 
 
 def bow(start: complex, end: complex, bend: float, swing: float = 0) -> Array:
