@@ -1,4 +1,6 @@
-"""Times every feature through the API, the command and the window. Run it on an idle machine.
+"""Times the features through the API, the command and the window. Run it on an idle machine.
+
+`colouring.py`, `repairs_and_chapters.py` and `translating.py` time the rest of the window.
 
 python tests/benchmarks/speed.py ROUGH [--peer TIME_PEER.PY] [--only api command window memory]
 """

@@ -19,9 +19,12 @@ def measure(pages, peer):
 
     sketchdesk.clean(pages["small"])
     for name, page in pages.items():
-        runs = 1 if name == "10x" else 7
+        runs = 1 if name == "10x" else 5
         whole = lambda page=page: sketchdesk.clean(page).save("ink.png")  # noqa: E731
         timed(f"{name}: JPEG in, PNG out", whole, runs, peer if name == "A4" else None)
+        if name == "A4":
+            in_flats = lambda page=page: sketchdesk.clean(page, flats=True).save("flats.png", page_size="B5", dpi=600)  # noqa: E731
+            timed("A4: JPEG in, flats on B5 at 600 dpi out", in_flats, 2)
         timed(f"{name}: read", partial(read_scan, page), runs)
         rough, gaps = Rough(read_scan(page).pixels), itertools.count(0.31, 0.001)
         rough.ink(CleanOptions(), CancelToken())
@@ -37,6 +40,9 @@ def measure(pages, peer):
     timed(
         "translate 100 points, Cycle Sketch GAN",
         partial(sketchdesk.translate, scribble(100), "cup", model="bucket-cup"),
+    )
+    timed(
+        "teach a word from three drawings", partial(sketchdesk.teach, "knot", *(scribble(60, n) for n in range(3))), 1
     )
     _training()
 

@@ -36,12 +36,16 @@ def measure(pages, peer):
     timed("--help", partial(command, "--help"), 5)
     for name, page in pages.items():
         clean = partial(command, "clean", page, "-o", "ink.png", "--overwrite")
-        timed(f"clean {name}", clean, 1 if name == "10x" else 5, peer if name == "A4" else None)
+        timed(f"clean {name}", clean, 1 if name == "10x" else 3, peer if name == "A4" else None)
+    timed("clean A4 to flats", partial(command, "clean", pages["A4"], "-o", "flats.png", "--flats"), 1)
     timed("clean 10 A4 pages", partial(command, "clean", chapter(pages["A4"], 10), "-o", "inks/", "--overwrite"), 1)
     for count in (1, 10, 100):
         source = write_ndjson(Path("in.ndjson"), [scribble(60, seed) for seed in range(count)])
         translate = partial(command, "translate", source, "-o", "out.ndjson", "--to", "cup", "--overwrite")
         timed(f"translate a file of {count}", translate, 1)
+
+    examples = write_ndjson(Path("examples.ndjson"), [scribble(60, seed) for seed in range(3)])
+    timed("teach a word from three drawings", partial(command, "teach", "tangle", examples), 1)
 
     Path("cut.jpg").write_bytes(pages["A4"].read_bytes()[:200_000])
     Path("foreign.png").write_text("no picture")
