@@ -37,7 +37,7 @@ def measure(pages, peer):
     for name, page in pages.items():
         clean = partial(command, "clean", page, "-o", "ink.png", "--overwrite")
         timed(f"clean {name}", clean, 1 if name == "10x" else 3, peer if name == "A4" else None)
-    timed("clean A4 to flats", partial(command, "clean", pages["A4"], "-o", "flats.png", "--flats"), 1)
+    timed("clean A4 to flats", partial(command, "clean", pages["A4"], "-o", "flats.png", "--flats", "--overwrite"), 1)
     timed("clean 10 A4 pages", partial(command, "clean", chapter(pages["A4"], 10), "-o", "inks/", "--overwrite"), 1)
     for count in (1, 10, 100):
         source = write_ndjson(Path("in.ndjson"), [scribble(60, seed) for seed in range(count)])
