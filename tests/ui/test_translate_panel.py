@@ -40,7 +40,8 @@ def test_each_lift_plays_on_from_the_stroke_before(artist):
     for count, path in enumerate(STROKES, 1):
         artist.draw(path)
         assert len(panel.player.playback.source) == count
-    assert starts[0] == 0 < starts[1] and starts[2] >= panel.player.playback.stops[2]
+    playback = panel.player.playback
+    assert starts[0] == 0 < starts[1] and playback.stops[2] <= starts[2] == playback.news < playback.stops[-1]
     assert "Bucket" in panel.guess.text() and artist.layer_names == ["Pen"]
 
 
