@@ -103,6 +103,7 @@ def translate(job: Job, first: Path, second: Path) -> Path:
 
 
 @trainer(DOODLE_PRESETS)
+@click.option("--from", "parent", default="", metavar="FILE", help="An earlier run's generator, to go on from.")
 @click.argument("folder", type=PATH)
 def doodles(job: Job, folder: Path) -> Path:
     """Train a model that translates into any word. FOLDER has a stroke file for each."""

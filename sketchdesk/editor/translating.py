@@ -196,7 +196,7 @@ class Translating:
             played = earlier.lines if before and earlier and marks[:-1] == before.marks else None
             playbacks = [Playback(each.source, each.added, each.kept, played) for each in variations]
             playbacks[0].step(0, 1)  # works out its tracks, off the editor's thread
-            return translator.guess(lines, GUESSES), Preview(layer.id, marks, pins, variations, playbacks, made_by)
+            return [*variations[0].guesses[:GUESSES]], Preview(layer.id, marks, pins, variations, playbacks, made_by)
 
         def show(outcome: tuple[list[str], Preview | None]) -> None:
             guesses, preview = outcome

@@ -1,7 +1,7 @@
 """A model file: safetensors weights, with the model's card as the metadata. Reading a card needs no torch."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,12 @@ class ModelCard:
     training: dict[str, Any] = field(default_factory=dict)  # steps, minutes, device
     scores: dict[str, Any] = field(default_factory=dict)
     hand: Hand | None = None  # how a cleaning model inks, if it was made from one artist's drawings
+
+    def after(self, parent: ModelCard) -> ModelCard:
+        """A model that goes on from another has its network, keeps its credits, and lists the runs that made it."""
+        credits = self.credits if parent.credits in self.credits else f"{self.credits} {parent.credits}".strip()
+        earlier = [*parent.training.get("earlier", []), f"{parent.command} ({parent.training.get('steps')} steps)"]
+        return replace(self, architecture=parent.architecture, credits=credits, training={"earlier": earlier})
 
     def metadata(self) -> dict[str, str]:
         """Safetensors metadata is text, so nested values are JSON."""

@@ -25,13 +25,14 @@ BOX_PADDING = 0.03  # keeps the ratio of two boxes finite where one is a straigh
 # Parts of a shape's box, as the low and high share of each side, that the source's box might be.
 SPANS = (0, 1), (0, 0.72), (0.28, 1), (0.14, 0.86)
 PARTS = np.array([*product(SPANS, SPANS), ((0, 1), (0.5, 1)), ((0, 1), (0, 0.5))]).transpose(0, 2, 1)
-KNOTS = torch.cartesian_prod(*[torch.linspace(-0.5, 0.5, 4)] * 2)
+KNOT_ROW = torch.linspace(-0.5, 0.5, 4)
+KNOTS = len(KNOT_ROW) ** 2
 KNOT_REACH = 0.3  # the deviation of a knot's bump, near their spacing so that neighbours blend
 
 FIELD, FIELD_SPAN = 48, 1.4  # pixels and size of the map of nearness to each shape, by which placements are sifted
 FIELD_REACH = 0.055
 FINALISTS = 32  # more finds a better shape now and then, and answers later
-REACHES = 0.09, 0.07, 0.055, 0.045, NEAR  # one for each round of bending, closing in
+REACHES = (0.09, 0.07), (0.05, NEAR)  # one for each round of bending, closing in. Half drop out between the pairs
 
 # Ridge penalties for leaving the first placement. Higher keeps the subject's look, and lower follows the artist.
 LINEAR_PRICE, SHIFT_PRICE, BUMP_PRICE = 0.02, 0.002, 0.012  # the last is for each unit of stiffness
@@ -62,7 +63,8 @@ class Target:
 
 def _basis(points: Tensor) -> Tensor:
     """A warp is this times a (19, 2) matrix: an affine map, and a smooth bump at each knot."""
-    bumps = (-(points[..., None, :] - KNOTS).square().sum(-1) / (2 * KNOT_REACH**2)).exp()
+    across, down = ((points[..., None] - KNOT_ROW).square() / (-2 * KNOT_REACH**2)).exp().unbind(-2)
+    bumps = (across[..., None] * down[..., None, :]).flatten(-2)
     return torch.cat([points, torch.ones_like(points[..., :1]), bumps], -1)
 
 
@@ -109,14 +111,19 @@ class Shapes:
         if earlier:
             basis, again = _basis(_floats(self._drawing(earlier.index).points)), _floats(earlier.lines.points)
             warp = torch.linalg.solve(
-                basis.T @ basis + torch.diag(torch.tensor([1e-4] * 3 + [0.3] * len(KNOTS))), basis.T @ again
+                basis.T @ basis + torch.diag(torch.tensor([1e-4] * 3 + [0.3] * KNOTS)), basis.T @ again
             )
             shapes = torch.cat([shapes, torch.tensor([earlier.index])])
             start = warps = torch.cat([start, warp[None]])
-        warps, covered, cost = self._bent(target, shapes, start, warps, stiffness)
-        gain = extra[shapes] - cost
+        for heat, reaches in enumerate(REACHES):
+            warps, covered, cost = self._bent(target, shapes, start, warps, stiffness, reaches)
+            gain = extra[shapes] - cost
+            order = (covered + gain)[: len(shapes) - bool(earlier)].argsort(descending=True, stable=True).tolist()
+            if not heat:
+                going = order[: FINALISTS // 2] + [-1] * bool(earlier)
+                shapes, start, warps = shapes[going], start[going], warps[going]
         chosen: dict[int, int] = {}
-        for place in (covered + gain)[: len(shapes) - bool(earlier)].argsort(descending=True, stable=True).tolist():
+        for place in order:
             chosen.setdefault(int(shapes[place]) % len(self.drawings), place)
         places = [*list(chosen.values())[:count], *[-1] * bool(earlier)]
         return [Fit(int(shapes[at]), self._warped(int(shapes[at]), warps[at]), float(gain[at])) for at in places]
@@ -167,7 +174,7 @@ class Shapes:
         best, part = merit.topk(2)
         finalists = best.flatten().argsort(descending=True, stable=True)[:FINALISTS]
         shapes, part = finalists // 2, part.flatten()[finalists]
-        bumps = torch.zeros(len(shapes), len(KNOTS), 2)
+        bumps = torch.zeros(len(shapes), KNOTS, 2)
         return shapes, torch.cat([scale[shapes, part].diag_embed(), shift[shapes, part, None], bumps], 1)
 
     def _cost(self, target: Target, placed: Tensor) -> Tensor:
@@ -177,17 +184,17 @@ class Shapes:
         return OVERFLOW_COST * overflow + GROWTH_COST * ((high - low).amax(-1) - FREE_GROWTH).relu()
 
     def _bent(
-        self, target: Target, shapes: Tensor, start: Tensor, warps: Tensor, stiffness: float
+        self, target: Target, shapes: Tensor, start: Tensor, warps: Tensor, stiffness: float, reaches: Sequence[float]
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Iterated closest points. Those beyond each of `REACHES` hardly pull, so parts that differ are ignored.
+        """Iterated closest points. Those beyond each of `reaches` hardly pull, so parts that differ are ignored.
 
         Returns the warps, the share of the source that each passes near, and the cost of each.
         """
         points, weights = _floats(target.probes), _floats(target.weights)
         basis, along = _basis(self._spread[shapes, 0]), self._spread[shapes, 1]
-        price = torch.tensor([LINEAR_PRICE, LINEAR_PRICE, SHIFT_PRICE] + [BUMP_PRICE * stiffness] * len(KNOTS))[:, None]
+        price = torch.tensor([LINEAR_PRICE, LINEAR_PRICE, SHIFT_PRICE] + [BUMP_PRICE * stiffness] * KNOTS)[:, None]
         rows = torch.arange(len(shapes))[:, None]
-        for reach in (*REACHES, None):
+        for reach in (*reaches, None):
             placed = basis @ warps
             squares = torch.baddbmm(
                 placed.square().sum(-1)[:, None], points.expand(len(placed), -1, -1), placed.mT, alpha=-2

@@ -102,6 +102,14 @@ def gaps(these: Array, those: Array) -> Array:
     return np.asarray(np.sqrt(across * across + down * down))
 
 
+def least_gaps(these: Array, those: Array) -> Array:
+    """The distance from each of some normalised points to the nearest of others."""
+    these, those = these.astype(np.float32), those.astype(np.float32)
+    squares = (-2 * those) @ these.T
+    squares += (those * those).sum(1)[:, None]
+    return np.asarray(np.sqrt(np.abs(squares.min(0) + (these * these).sum(1))))
+
+
 def together(*drawings: Polylines) -> Polylines:
     points, counts = zip(*[(lines.points[:, :2], lines.counts) for lines in drawings], strict=True)
     return Polylines(np.concatenate(points), np.concatenate(counts))

@@ -8,7 +8,7 @@ import numpy as np
 
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.translation.normal import Frame, boxes, gaps, sizes
+from sketchdesk.translation.normal import Frame, boxes, least_gaps, sizes
 
 STEP = 0.015
 MOST_POINTS = 900
@@ -72,7 +72,7 @@ def floating(lines: Polylines) -> Array:
     )
     if is_inner.any():
         inner, outer = lines.select(is_inner), lines.select(~is_inner)
-        is_inner[is_inner] = np.minimum.reduceat(gaps(inner.points, outer.points).min(1), inner.first) > 1.2 * STEP
+        is_inner[is_inner] = np.minimum.reduceat(least_gaps(inner.points, outer.points), inner.first) > 1.2 * STEP
     return np.asarray(is_inner)
 
 

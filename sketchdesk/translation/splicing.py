@@ -3,8 +3,9 @@
 A stroke is kept or dropped whole, or cut at a corner. Lengths are shares of the drawing's size.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -28,9 +29,14 @@ MOST_COLLIDING = 0.35  # share of the artist's details
 class Spliced:
     source: Source
     keep: Array  # for each of the source's points
-    added: Polylines
+    points: Array  # of the kept and the added lines, before the two are eased together
+    eased: Callable[[], Polylines]  # gives the added lines; most results are passed over without them
     seams: int  # places where a stroke or a generated line was cut
     clutter: float  # the share of the source that was kept though it stands for nothing, details apart
+
+    @cached_property
+    def added(self) -> Polylines:
+        return self.eased()
 
     @cached_property
     def whole(self) -> Polylines:
@@ -73,6 +79,8 @@ class Splicer:
         if with_details and not ((source.has_face or replaced.any()) and self._has_room(details, replaced)):
             return None
         keep, covered = self._matched(forced & ~details, replaced)
+        if not (keep.any() or details.any()):
+            return self.untouched()
         clutter = float(np.mean(keep & (self._nearest_gap > self._reach)))
         add = self._drawn.without_brief_runs(~covered, True, SHORTEST_ADDED) & ~replaced[self._drawn.owner]
         add &= ~self._crumbs(add, keep)
@@ -80,11 +88,13 @@ class Splicer:
             int(np.count_nonzero(mask != mask[lines.neighbours(1)]))
             for mask, lines in ((keep, ours), (add, self._drawn))
         )
-        return Spliced(source, keep | details[ours.owner], self._meeting(add, covered, keep), seams, clutter)
+        shown = keep | details[ours.owner]
+        points = np.concatenate([ours.points[shown], self._drawn.points[add]])
+        return Spliced(source, shown, points, partial(self._meeting, add, covered, keep), seams, clutter)
 
     def untouched(self) -> Spliced:
         """The generated drawing alone, in case the artist's lines spoil it, as a square's sides do a circle."""
-        return Spliced(self._source, np.zeros(len(self._gaps), bool), self._drawn, 0, 0)
+        return Spliced(self._source, np.zeros(len(self._gaps), bool), self._drawn.points, lambda: self._drawn, 0, 0)
 
     @cached_property
     def _is_detail(self) -> Array:

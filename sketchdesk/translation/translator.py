@@ -12,7 +12,7 @@ from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.errors import SketchDeskError
 from sketchdesk.translation.fitting import Fit, Target, main_boxes
 from sketchdesk.translation.library import Library, load_library
-from sketchdesk.translation.normal import FINE, NEAR, evenly, gaps, simplified, sizes, together
+from sketchdesk.translation.normal import FINE, NEAR, evenly, least_gaps, simplified, sizes, together
 from sketchdesk.translation.recognition import recognise
 from sketchdesk.translation.source import STRAY, Source
 from sketchdesk.translation.splicing import Spliced, Splicer
@@ -30,7 +30,7 @@ SEAM = 0.012  # lost for each cut
 CLUTTER = 1.15  # lost for line that is kept and stands for nothing. Above 1, it is never kept for its own sake
 # Merit for a unit of the picker's log-probability, at a freedom of 0.5, and the factor on that at either end.
 CLARITY, CLARITY_RANGE = 0.3, 6
-MOST_JUDGED = 8  # results that the picker sees, at a millisecond each
+MOST_JUDGED = 7  # results that the picker sees, at a millisecond each
 PLAUSIBLE = 4  # a drawing with the word among this many guesses may need only additions
 
 # While the artist draws: merit for showing the new strokes, and for the share of the last result that holds still.
@@ -45,6 +45,7 @@ class Translation:
     added: Polylines
     fit: Fit | None = None  # for keeping the next translation steady
     is_reduced: bool = False  # whether the source had so much detail that only its main shapes counted
+    guesses: Sequence[str] = ()  # at what the source is, likeliest first
 
     @property
     def lines(self) -> Polylines:
@@ -67,10 +68,9 @@ class Translator:
 
     def guess(self, drawing: Polylines, count: int = 3) -> list[str]:
         """The likeliest words."""
-        if not drawing.lengths.sum():
+        if not len(drawing):
             return []
-        scores = recognise(self._picker, [Source.of(drawing, np.zeros(len(drawing), bool)).lines])[0]
-        return [self._picker.words[index] for index in np.argsort(-scores, kind="stable")[:count]]
+        return self._guesses(Source.of(drawing, np.zeros(len(drawing), bool)).lines)[:count]
 
     def translate(
         self,
@@ -99,7 +99,8 @@ class Translator:
         if not (fits := fits + ([past.fit] if past and past.fit else [])):
             raise SketchDeskError(f"the model drew nothing for {word}; it may need more training")
 
-        rank = self._rank(source.lines, word)
+        guesses = self._guesses(source.lines)
+        rank = guesses.index(word) if guesses and self.library.is_known(word) else np.inf
         reach = NEAR * float(np.interp(freedom, [0, 0.5, 1], SPLICE_REACHES))
         fits = [replace(fit, lines=_within(fit.lines, room, target.boxes[0])) for fit in fits]
         options = [
@@ -115,19 +116,19 @@ class Translator:
             kept = np.concatenate([result.runs, _whole(unseen)])
             added = Polylines(result.added.points.clip(*room), result.added.counts)
             fit = replace(fit, lines=frame.leave(fit.lines))
-            return Translation(word, drawing, kept, frame.leave(simplified(added, FINE / 2)), fit, source.is_reduced)
+            added = frame.leave(simplified(added, FINE / 2))
+            return Translation(word, drawing, kept, added, fit, source.is_reduced, guesses)
 
         variations = [finished(*options[place]) for place in best]
         if rank == 0:  # it is the word already
-            variations.insert(0, Translation(word, drawing, _whole(np.arange(len(drawing))), Polylines.of([])))
+            whole = _whole(np.arange(len(drawing)))
+            variations.insert(0, Translation(word, drawing, whole, Polylines.of([]), guesses=guesses))
         return variations[:VARIATIONS]
 
-    def _rank(self, lines: Polylines, word: str) -> float:
-        """How many words the drawing is more like."""
-        if not self.library.is_known(word) or not lines.lengths.sum():
-            return np.inf
-        scores = recognise(self._picker, [lines])[0]
-        return int((scores > scores[self._picker.words.index(word)]).sum())
+    def _guesses(self, lines: Polylines) -> list[str]:
+        if not lines.lengths.sum():
+            return []
+        return [self._picker.words[index] for index in np.argsort(-recognise(self._picker, [lines])[0], kind="stable")]
 
     def _picked(self, options: list[tuple[Fit, Spliced]], merit: Array, word: str, freedom: float) -> list[int]:
         """The best option for each shape, best first. Enough shapes are judged to give each variation its own."""
@@ -198,7 +199,7 @@ def _within(lines: Polylines, room: Array, box: Array) -> Polylines:
 def _splices(source: Source, fit: Fit, reach: float, past: _Past | None, may_only_add: bool) -> list[Spliced]:
     splicer, pinned = Splicer(source, fit.lines, reach), source.is_pinned
     results = [splicer.splice(pinned)]
-    if not pinned.any():
+    if not pinned.any() and results[0] and results[0].keep.any():
         results.append(splicer.untouched())
     if (source.is_detail & ~pinned).any():
         results.append(splicer.splice(pinned, with_details=True))
@@ -210,13 +211,13 @@ def _splices(source: Source, fit: Fit, reach: float, past: _Past | None, may_onl
 
 
 def _merit(result: Spliced, past: _Past | None, is_plausible: bool) -> float:
-    source, whole = result.source, result.whole
-    shows = result.keep | (gaps(source.lines.points, whole.points[::2]).min(1) < 1.1 * NEAR)
+    source, points = result.source, result.points
+    shows = result.keep | (least_gaps(source.lines.points, points[::2]) < 1.1 * NEAR)
     merit = source.weights @ (shows + OWN * result.keep) - SEAM * result.seams
     merit -= CLUTTER * result.clutter * (0.3 if is_plausible else 1)
     if source.is_detail.any():
         merit += (FACE if source.has_face else DETAILS) * result.keep[source.lines.first[source.is_detail]].all()
     if past:
-        merit += STEADINESS * np.mean(gaps(past.probes, whole.points).min(1) < NEAR)
+        merit += STEADINESS * np.mean(least_gaps(past.probes, points) < NEAR)
         merit += FOLLOWING * shows[past.is_new[source.lines.owner]].mean() if past.is_new.any() else 0
     return float(merit)

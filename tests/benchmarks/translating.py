@@ -62,7 +62,6 @@ def lift(translator, drawing, word, earlier):
     """All that the window's job does between the pen's lift and the playback."""
     result = translator.translate(drawing, word, earlier=earlier)[0]
     Playback(result.source, result.added, result.kept, earlier and earlier.lines).step(0, 1)
-    translator.guess(drawing)
     return result
 
 

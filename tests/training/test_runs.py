@@ -56,6 +56,21 @@ def test_a_stopped_run_resumes_to_the_same_weights(kind, preset, steps, lines, w
     assert whole.keys() == resumed.keys() and all(torch.equal(whole[name], resumed[name]) for name in whole)
 
 
+def test_a_run_that_is_stopped_while_it_judges_its_start_ends_there_and_resumes(tmp_path):
+    class Judged(Diverging):
+        def validate(self):
+            judged.append(self.product(torch.ones(1)))
+            return {}
+
+    job, judged = Job(tmp_path, Budget(1)), []
+    job.watcher.cancel.set()
+    with pytest.raises(Cancelled):
+        run(Judged(1), ModelCard("test", {}), job, is_trained=True)
+    assert not judged
+    model = run(Judged(1), ModelCard("test", {}), Job(tmp_path, resume=True), is_trained=True)
+    assert len(judged) == 2 and read_card(model).training["steps"] == 1
+
+
 def test_the_command_makes_a_model_that_cleans(command, lines, rough, tmp_path):
     (lines / "broken.png").write_text("junk")
     shutil.copy(lines / "0.png", lines / "copy.png")

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 
 import sketchdesk
 from helpers import doodles, write_ndjson
@@ -69,3 +70,12 @@ def test_a_doodles_run_ends_in_a_sketchbook(command, words, tmp_path):
     card = read_card(tmp_path / "run" / "model.safetensors")
     assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.5
     assert sketchdesk.translate(doodles("box")[0], "ring", model="run").drawings[0]
+
+    further = "train", "doodles", words[0].parent, "-o", "further", "--steps", 1, "--batch", 4, "--from"
+    assert "is not a generator" in command(*further, "run/model.safetensors")[2]
+    assert command(*further, "run/generator.safetensors")[0] == 0
+    before, after = (load_file(tmp_path / name / "generator.safetensors") for name in ("run", "further"))
+    assert 0 < (before["read.weight"] - after["read.weight"]).abs().max() < 0.01
+    assert read_card(tmp_path / "further" / "model.safetensors").training["earlier"] == [f"{card.command} (2 steps)"]
+    words[0].rename(words[0].with_stem("crate"))
+    assert "other words" in command(*further[:4], "other", "--from", "run/generator.safetensors")[2]

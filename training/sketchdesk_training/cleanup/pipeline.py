@@ -75,7 +75,7 @@ def train_cleanup(
 
 
 def _start(preset: Preset, card: ModelCard, job: Job) -> tuple[Simplifier, ModelCard]:
-    """A model that goes on from another keeps its credits and its hand, and lists the runs that made it."""
+    """A model that goes on from another keeps its hand."""
     if job.resume and job.model.exists():  # its parent may have changed since, or be gone
         own = read_card(job.model)
         training = {name: own.training[name] for name in ("earlier",) if name in own.training}
@@ -86,11 +86,8 @@ def _start(preset: Preset, card: ModelCard, job: Job) -> tuple[Simplifier, Model
         return untrained(preset.network, job.seed), card
     parent = find_model(start, "cleanup")
     before = read_card(parent)
-    credits = card.credits if before.credits in card.credits else f"{card.credits} {before.credits}".strip()
-    earlier = [*before.training.get("earlier", []), f"{before.command} ({before.training.get('steps')} steps)"]
     hand = combined([before.hand, card.hand]) if before.hand and card.hand else card.hand or before.hand
-    card = replace(card, architecture=before.architecture, credits=credits, training={"earlier": earlier}, hand=hand)
-    return load_simplifier(parent).train(), card
+    return load_simplifier(parent).train(), replace(card.after(before), hand=hand)
 
 
 def _textured(

@@ -1,5 +1,6 @@
 """The drawings of every word, on the device."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -44,9 +45,10 @@ class Material:
         return f"{len(self.training.stack):,} drawings of {len(self.words)} words"
 
 
-def read_material(folder: Path, points: int, job: Job) -> Material:
-    """Every drawing leaves room in its `points` for the row that ends it."""
+def read_material(folder: Path, points: int, job: Job, order: Sequence[str] | None = None) -> Material:
+    """Every drawing leaves room in its `points` for the row that ends it. `order` is that of a model's words."""
     files = subject_files(folder)
+    files = {word: files[word] for word in order or files}
     read = partial(_read, points=points, most=min(MOST_IN_ALL // len(files), MOST_DRAWINGS))
     results = ahead(read, list(files.values()), job.workers)
     stacks = [next(results) for _ in job.watcher.each("Reading", list(files))]

@@ -4,12 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from sketchdesk.errors import SketchDeskError
+from sketchdesk.files import atomic_write, read_bytes
 from sketchdesk.models.card import ModelCard, read_card
 from sketchdesk.models.doodler import Doodler
 from sketchdesk.models.layers import randomise
 from sketchdesk.models.recogniser import Recogniser
 from sketchdesk.models.weights import load_network, save_model
 from sketchdesk_training.cache import cached, recall
+from sketchdesk_training.corpus import subject_files
 from sketchdesk_training.doodles.curating import write_sketchbook
 from sketchdesk_training.doodles.drawing import DoodlerTrainer
 from sketchdesk_training.doodles.material import Material, read_material
@@ -22,25 +25,39 @@ from sketchdesk_training.loop.run import run
 JUDGE: dict[str, Any] = {"side": 56, "channels": [16, 40, 80, 160]}
 JUDGE_BATCH, JUDGE_POINTS = 192, 128
 GENERATOR = "generator.safetensors"  # stays in the run's folder, when its sketchbook takes its place
+PARENT = "parent.safetensors"
 PICKER_SHARE = 0.15  # of a run's budget
 JUDGE_STREAM = 1_000_003  # added to the seed, so that a judge and a picker never see the same batches
 
 
 def train_doodles(folder: Path, job: Job) -> Path:
+    job.check("doodles")
+    if job.parent and not job.resume:
+        parent = Path(job.parent)
+        if (card := read_card(parent)).architecture.get("name") != "doodler":
+            raise SketchDeskError(f"{parent}: is not a generator; a doodles run leaves its own in {GENERATOR}")
+        if set(card.architecture["words"]) != subject_files(folder).keys():
+            raise SketchDeskError(f"{parent}: draws other words than those of {folder}")
+        with atomic_write(job.folder / PARENT) as stream:  # it may be gone when the run is resumed
+            stream.write(read_bytes(parent))
     job = job.opened("doodles", PRESETS[job.preset or "compact"].budget)
     preset = PRESETS[job.preset or "compact"]  # a run of version 1 names none
-    material, batch = read_material(folder, preset.generator["points"], job), job.batch or preset.batch
+    before = read_card(job.folder / PARENT) if job.parent else None
+    known = before.architecture if before else preset.generator
+    material, batch = read_material(folder, known["points"], job, known.get("words")), job.batch or preset.batch
     sizes = {"words": material.words, **preset.generator, "picker": preset.picker}
     card = ModelCard(
         "translate", {"name": "doodler", **sizes}, material.describe(), job.credits, job.command("doodles", folder)
     )
-
-    picking, drawing = job.stages("picker", PICKER_SHARE, "Training the picker")
-    picker = _train_recogniser(preset.picker, material, 4 * batch, card, picking)
-    network = Doodler(**sizes)
-    randomise(network, job.seed)
-    network.picker = load_network(picker, Recogniser)
-    generator = run(DoodlerTrainer(network, material, batch, job.seed, job.processor), card, drawing)
+    if before:
+        network, drawing, card = load_network(job.folder / PARENT, Doodler).train(), job, card.after(before)
+    else:
+        picking, drawing = job.stages("picker", PICKER_SHARE, "Training the picker")
+        picker = _train_recogniser(preset.picker, material, 4 * batch, card, picking)
+        network = Doodler(**sizes)
+        randomise(network, job.seed)
+        network.picker = load_network(picker, Recogniser)
+    generator = run(DoodlerTrainer(network, material, replace(preset, batch=batch), job), card, drawing)
 
     network, card = load_network(generator, Doodler), read_card(generator)
     save_model(job.folder / GENERATOR, network, card)

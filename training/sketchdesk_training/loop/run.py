@@ -57,7 +57,7 @@ class _Run:
         self._best = deepcopy(trainer.product)
         self._parts: Parts = {**trainer.parts, "best": self._best}
         self._recent: list[dict[str, float]] = []
-        self._step_began = 0.0
+        self._step_began = -math.inf  # until the first step, there is nothing to lose
         resumed = job.checkpoint.exists()
         self._position = position = load_checkpoint(job.checkpoint, self._parts) if resumed else Position()
         self._saved_at = position.seconds
@@ -69,10 +69,10 @@ class _Run:
 
     def finish(self, is_trained: bool) -> None:
         is_cancelled = False
-        if is_trained and not self._position.step:
-            self._validate(counts=True)
-            self._save()
         with self._interruptible():
+            if is_trained and not self._position.step:
+                self._validate(counts=True)
+                self._save()
             while self._position.done < 1 and not is_cancelled:
                 is_cancelled = self._step()
         self._validate(counts=self._position.done >= 1)
