@@ -7,7 +7,7 @@ from pathlib import Path
 
 import resvg_py
 from PIL import Image
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -17,6 +17,7 @@ GPL_ONLY += ("Quick3D", "QuickTimeline", "VirtualKeyboard", "WaylandCompositor")
 # Qt's virtual keyboard is GPL-only and brings Qt Quick with it. The window uses widgets alone.
 UNWANTED = [f"qt{prefix}{name}".lower() for name in (*GPL_ONLY, "Quick", "Qml") for prefix in ("", "6")]
 UNWANTED += ["libreadline", "torch/bin/test", "torch/test/", "torch/include/"]
+LAZY = "skimage", "_skimage2"  # they find their modules through stubs, which PyInstaller's hooks do not all know
 
 icon = Path(workpath) / "sketchdesk.png"  # PyInstaller converts it for Windows and macOS
 Image.open(BytesIO(bytes(resvg_py.svg_to_bytes(svg_path=str(RESOURCES / "icons/sketchdesk.svg"), width=512)))).save(
@@ -31,7 +32,9 @@ analysis = Analysis(
         *copy_metadata("sketchdesk", recursive=True),  # the version, and every library's licence
         (str(ROOT / "docs" / "*.md"), "docs"),  # the manual
         *collect_data_files("qtawesome"),
+        *(file for name in LAZY for file in collect_data_files(name, includes=["**/*.pyi", "morphology/*.npy"])),
     ],
+    hiddenimports=[module for name in LAZY for module in collect_submodules(name, lambda each: "test" not in each)],
     excludes=[
         "pillow_heif",
         "readline",
@@ -46,6 +49,10 @@ analysis = Analysis(
 )
 for table in (analysis.binaries, analysis.datas):
     table[:] = [entry for entry in table if not any(word in Path(entry[0]).as_posix().lower() for word in UNWANTED)]
+# A Python that brings its own libraries needs those, and not the system's older ones that Qt was found to use.
+for index, (name, _, kind) in enumerate(analysis.binaries):
+    if (own := Path(sys.base_prefix, "lib", name)).is_file() and kind == "BINARY":
+        analysis.binaries[index] = name, str(own), kind
 
 code = PYZ(analysis.pure)
 # On Windows a program has a console or none, so the window and the command are two programs there.
