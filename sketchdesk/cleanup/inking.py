@@ -14,7 +14,8 @@ from sketchdesk.cleanup.hatching import are_hatching, hatching_lines
 from sketchdesk.cleanup.options import CleanOptions, Extra
 from sketchdesk.cleanup.planes import Planes
 from sketchdesk.cleanup.show_through import find_show_through
-from sketchdesk.drawing.arrays import Array, as_columns, sample
+from sketchdesk.cleanup.steadying import USUAL_WIDTH, pressure_of, steadied, tapers
+from sketchdesk.drawing.arrays import Array, sample
 from sketchdesk.drawing.hand import Hand
 from sketchdesk.drawing.ink import Ink, Solid
 from sketchdesk.drawing.polylines import Polylines
@@ -27,18 +28,14 @@ from sketchdesk.drawing.tracing.widths import measured
 BORDER = 2.5
 WIDEST_BREAK, FARTHEST_REACH = 36, 28  # from a loose end to another, and to any line, when `gaps` is 1
 SMOOTHING, WOBBLE = 1.4, 0.5
-USUAL_WIDTH = 2.2  # on a page with no lines to measure
 HATCHING_WEIGHT = 0.55  # of a usual line
 # At the default Simplify. Lower values keep more faint features, and more stray passes; these come from real pairs.
 FAINT, SURE = 0.23, 0.5  # a ridge is followed while it is over the first, if it reaches the second
 MINOR = 5  # the merit that a spur needs
-CERTAIN = 0.75  # the height of a ridge that the network has no doubt of
 GHOST = (0.45, 0.76), (0.55, 0.15)  # for two certainties, the pressure under which a loose line is only a trace
-EMPHASIS = 0.35  # the power of the pressure by which a rough line is inked bolder or finer; the network is timid
 LIGHT, MOST_LIGHT = 0.28, 0.25  # with a greater share of lines under this pressure, they are a drawing of their own
 TICK = 28  # a shorter line may be a nose or a blush, which are often faint
 SPECK = 20  # a longer line is no speck of dust
-SWEEP = 6  # points over which a doubtful line is steadied
 AROUND_TIP = 1.5 * np.exp(0.25j * np.pi * np.arange(8))
 BESIDE = np.array([-5.5, -4, -2.5, 2.5, 4, 5.5])  # where a surer line makes a doubtful one a stray pass
 
@@ -49,6 +46,7 @@ class Fitting:
 
     lines: Polylines  # x, y and width
     loose: Array  # (lines, 2): which of their ends touch nothing
+    tapers: Array  # a factor on the width at each point, unless a hand brings its own
     hatching: Polylines
     solids: list[Solid]
     show_through: Array | None  # a picture of it, whether or not it is kept
@@ -56,6 +54,10 @@ class Fitting:
     @property
     def usual_width(self) -> float:
         return float(np.median(self.lines.points[:, 2])) if len(self.lines) else USUAL_WIDTH
+
+    def select(self, keep: Array) -> Fitting:
+        tapers = self.tapers[keep[self.lines.owner]]
+        return replace(self, lines=self.lines.select(keep), loose=self.loose[keep], tapers=tapers)
 
     def with_fine_lines(self, more: Polylines) -> Fitting:
         points, counts = (
@@ -66,7 +68,7 @@ class Fitting:
     def marks(self, width: float, thinnest: float, is_uniform: bool, hand: Hand | None = None) -> Ink:
         """`width` is that of a usual line, and no line tapers below `thinnest`."""
         own = self.lines.points[:, 2]
-        weights = hand.widths(self.lines, self.loose, width) / width if hand else own / self.usual_width
+        weights = hand.widths(self.lines, self.loose, width) / width if hand else self.tapers * own / self.usual_width
         weights = np.append(weights, HATCHING_WEIGHT * self.hatching.points[:, 2])
         widths = np.full(len(weights), width) if is_uniform else np.maximum(width * weights, min(thinnest, width))
         points = np.concatenate([self.lines.points, self.hatching.points])[:, :2]
@@ -88,8 +90,8 @@ def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
     shapes = _shapes(planes.ink, blacks, routes.lines)
     tips = routes.lines.positions[np.column_stack([routes.lines.first, routes.lines.last])]
     meets_shape = (sample(shapes, tips[..., None] + AROUND_TIP) > 0.5).any(-1)
-    pressure = _pressure(routes.lines, dark)
-    routes = Routes(_steadied(routes.lines, planes, pressure), routes.loose & ~meets_shape)
+    pressure = pressure_of(routes.lines, dark)
+    routes = Routes(steadied(routes.lines, planes, pressure), routes.loose & ~meets_shape)
     routes = routes.select(_worth_inking(routes, planes, shapes, pressure, options))
     is_shading = are_hatching(routes, dark)
     shading, routes = routes.lines.select(is_shading), routes.select(~is_shading)
@@ -97,7 +99,8 @@ def fit_marks(planes: Planes, dark: Array, options: CleanOptions) -> Fitting:
     if options.specks:
         routes, solids = _dusted(routes, solids, dark.shape)
     routes = reach_lines(routes, FARTHEST_REACH * options.gaps, blacks.shape)
-    return Fitting(routes.lines, routes.loose, hatching_lines(planes, shading, options), solids, behind)
+    hatching = hatching_lines(planes, shading, options)
+    return Fitting(routes.lines, routes.loose, tapers(routes, planes), hatching, solids, behind)
 
 
 def _dusted(routes: Routes, solids: list[Solid], shape: tuple[int, ...]) -> tuple[Routes, list[Solid]]:
@@ -120,39 +123,6 @@ def _dusted(routes: Routes, solids: list[Solid], shape: tuple[int, ...]) -> tupl
     )
     is_dust = are_dust(places, sizes / np.median(drawn.points[:, 2]), drawn.positions, shape)
     return routes.select(~is_dust[: len(lines)]), list(compress(solids, ~is_dust[len(lines) :]))
-
-
-def _pressure(lines: Polylines, dark: Array) -> Array:
-    """At each point, how far the rough's line stands out from what it lies on, over how far a usual one does."""
-    soft, across = cv2.GaussianBlur(dark, (0, 0), 1.5), 6j * lines.tangents(3)
-    on, left, right = (lines.mean_near(sample(soft, lines.positions + side * across), 6) for side in (0, -1, 1))
-    relief = (on - np.minimum(left, right).clip(0)).clip(0)
-    return np.asarray(relief / (np.median(relief) + 1e-6) if len(relief) else relief)
-
-
-def _steadied(lines: Polylines, planes: Planes, pressure: Array) -> Polylines:
-    """Where the network is unsure just where a line runs, its ridge wanders and its ink is pale. An inker sweeps on,
-    as boldly as the rough was pressed.
-    """
-    heights = np.maximum(sample(planes.line, lines.positions) / CERTAIN, sample(planes.ink, lines.positions) ** 2)
-    certainty = lines.mean_near(heights, 6).clip(0.35, 1)
-    doubt = (2.5 * (1 - certainty)).clip(0, 1)
-    once = lines.mean_near(lines.mean_near(lines.positions, SWEEP), SWEEP)
-    swept = once + lines.mean_near(lines.mean_near(lines.positions - once, SWEEP), SWEEP)
-    to_end = np.minimum(lines.arc, lines.lengths[lines.owner] - lines.arc)
-    shift = (swept - lines.positions) * doubt * (to_end / (2 * SWEEP)).clip(0, 1) ** 2
-    positions = lines.positions + shift / np.maximum(np.abs(shift) / 2, 1)
-    widths = lines.points[:, 2] / np.sqrt(certainty)
-    usual = np.median(widths[doubt < 0.5]) if (doubt < 0.5).any() else USUAL_WIDTH
-    pressed = usual * np.sqrt(pressure.clip(0.3, 2))
-    widths += (lines.mean_near(0.3 * widths + 0.7 * pressed, 12) - widths) * doubt
-    is_rough = (
-        1
-        if planes.is_finished is None
-        else 1 - lines.means(sample(planes.is_finished, lines.positions / 2))[lines.owner]
-    )
-    widths *= lines.mean_near(pressure, 5).clip(0.5, 1.8) ** (EMPHASIS * is_rough)
-    return Polylines(np.column_stack([as_columns(positions), widths]), lines.counts)
 
 
 def _shapes(ink: Array, blacks: Array, lines: Polylines) -> Array:

@@ -63,9 +63,8 @@ def keep(ink: Ink, correction: Correction, rough: Rough, options: CleanOptions, 
         eager,
     )
     is_there = _stand_out(fitting.lines, channels[..., Channel.BLACK])
-    fitting = replace(fitting, lines=fitting.lines.select(is_there), loose=fitting.loose[is_there])
     is_uniform = options.weight == "uniform"
-    found = fitting.marks(
+    found = fitting.select(is_there).marks(
         width * page.zoom * (1 if is_uniform else WEIGHT), THINNEST * page.zoom, is_uniform, hand_of(options)
     )
     found = transformed(found, page.to_page @ np.vstack([scaling(1, 1, (left, top)), [0, 0, 1]]))

@@ -79,6 +79,15 @@ def test_a_faint_line_is_fine_and_a_pressed_one_bold():
     assert faint < usual < pressed and pressed > 1.4 * faint
 
 
+def test_a_long_line_loses_its_slow_waves_and_tapers_while_a_frill_keeps_its_own():
+    x = np.linspace(40, 560, 260)
+    paths = [np.column_stack([x, y + height * np.sin(x / 6.5)]) for y, height in ((80, 0.8), (200, 6))]
+    strokes = sorted(sketchdesk.clean(pencil_page(paths, (600, 280))).strokes, key=lambda mark: mark.bounds[1])
+    sweep, frill = (probe(stroke).resampled(1).points for stroke in strokes)
+    assert sweep[60:-60, 1].std() < 0.3 and frill[60:-60, 1].std() > 3.8
+    assert max(sweep[0, 2], sweep[-1, 2]) < 0.7 * np.median(sweep[:, 2])
+
+
 def test_kept_hatching_is_fine_separate_strokes():
     box = [(60, 60), (340, 60), (340, 340), (60, 340), (60, 60)]
     hatching = [[(x, 120), (x + 50, 260)] for x in range(100, 220, 6)]

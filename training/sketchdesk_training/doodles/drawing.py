@@ -1,6 +1,6 @@
 """Teaches a `Doodler` to draw the words.
 
-It learns from mirrored and reordered drawings too, and is told in its style which kind each example is. So poorer
+It learns from every drawing, mirrored and reordered too, and is told in its style which kind each example is. So poor
 and altered drawings teach it shapes, and yet it draws in the style of the best, as they were drawn.
 """
 
@@ -13,9 +13,7 @@ from sketchdesk.models.layers import uniform
 from sketchdesk.models.recogniser import Recogniser
 from sketchdesk_training import stacks
 from sketchdesk_training.doodles.material import Material
-from sketchdesk_training.doodles.presets import Preset
 from sketchdesk_training.loop.descent import AveragedDescent, mixed_precision, muon_and_adam
-from sketchdesk_training.loop.job import Job
 
 GRADES = 4
 MIRRORED, SHUFFLED = 0.4, 0.25  # shares of examples. More wards off learning by heart, and slows learning
@@ -29,9 +27,9 @@ def quality(picker: Recogniser, stack: Tensor, word: int, people: Tensor) -> Ten
 
 
 class DoodlerTrainer:
-    def __init__(self, network: Doodler, material: Material, preset: Preset, job: Job) -> None:
-        self._preset, self._seed, self._device = preset, job.seed, (device := job.processor)
+    def __init__(self, network: Doodler, material: Material, batch: int, seed: int, device: torch.device) -> None:
         self._network, self._material = network.to(device), material
+        self._batch, self._seed, self._device = batch, seed, device
         network.picker.requires_grad_(False).eval()
         self._descent = AveragedDescent(network, muon_and_adam(network, 1))
         self.parts, self.product = self._descent.parts, self._descent.average
@@ -41,9 +39,8 @@ class DoodlerTrainer:
                 for word, stack in enumerate(material.training.by_word())
             ]
         )
-        ranks /= preset.clearest
         self._grades = (GRADES * ranks).long()
-        shown = torch.cat([(ranks < share).nonzero()[:, 0] for share in (1, BEST_TWICE)])
+        shown = torch.cat([torch.arange(len(ranks), device=device), (ranks < BEST_TWICE).nonzero()[:, 0]])
         counts, order = (material.training.stack[..., 2] != Pen.ENDED).sum(1)[shown].sort(stable=True)
         split = round(SHORT * len(shown))
         self._buckets = [
@@ -69,11 +66,9 @@ class DoodlerTrainer:
     def _batch_loss(self, rng: torch.Generator) -> Tensor:
         training, losses = self._material.training, []
         for members, length, share in self._buckets:
-            chosen = members[stacks.any_of(len(members), max(round(share * self._preset.batch), 1), rng)]
+            chosen = members[stacks.any_of(len(members), max(round(share * self._batch), 1), rng)]
             stack = training.stack[chosen, :length]
-            is_mirrored, is_shuffled = (
-                uniform((len(chosen),), rng) < odds * self._preset.altered for odds in (MIRRORED, SHUFFLED)
-            )
+            is_mirrored, is_shuffled = (uniform((len(chosen),), rng) < odds for odds in (MIRRORED, SHUFFLED))
             stack = torch.where(is_shuffled[:, None, None], stacks.shuffled(stack, rng), stack)
             stack = stacks.with_points(stack, stacks.mirrored(stacks.distorted(stack[..., :2], 0.06, rng), is_mirrored))
             styles = torch.stack([self._grades[chosen], is_mirrored + 2 * is_shuffled], 1)

@@ -13,8 +13,6 @@ class Preset:
     picker: dict[str, Any]
     batch: int
     drawn: int  # drawings of each word that are generated, of which the best are kept
-    clearest: float = 1  # the share of each word's drawings that is learnt from; a small generator has room for few
-    altered: float = 1  # scales how often they are mirrored or reordered
 
 
 PRESETS = {
@@ -24,8 +22,6 @@ PRESETS = {
         {"side": 48, "channels": [24, 48, 96, 160]},
         batch=48,
         drawn=512,
-        clearest=0.35,
-        altered=0.3,
     ),
     "large": Preset(
         Budget(minutes=6),
