@@ -53,9 +53,10 @@ def words(tmp_path):
 
 
 @pytest.fixture
-def few_motifs(monkeypatch):
+def little_material(monkeypatch):
     monkeypatch.setattr("sketchdesk_training.cleanup.material.FEWEST_MOTIFS", 3)
     monkeypatch.setattr("sketchdesk_training.cleanup.trainer.VALIDATION_PAGES", 4)
+    monkeypatch.setattr("sketchdesk_training.doodles.studying.STEPS", 1)
 
 
 @pytest.fixture

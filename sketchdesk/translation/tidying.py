@@ -6,6 +6,7 @@ import numpy as np
 
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.translation.neatening import layered, levelled, matched, trimmed
 from sketchdesk.translation.normal import FINE, TOLERANCE, boxes, gaps, simplified, sizes
 from sketchdesk.translation.source import depths
 
@@ -23,7 +24,8 @@ ROUND = 0.075  # a loop whose radius varies less than this, for its proportions,
 def tidied(lines: Polylines) -> Polylines:
     strokes = [_unhooked(as_complex(points)) for points in simplified(lines, TOLERANCE / 2).split()]
     lines = _without_doubles(_lines([_steadied(_closed(stroke)) for stroke in _joined(strokes)]))
-    return simplified(_meeting(_without_crumbs(lines)), FINE)
+    lines = layered(matched(levelled(_without_crumbs(lines))))
+    return simplified(_meeting(trimmed(lines)), FINE)
 
 
 def _lines(strokes: list[Array]) -> Polylines:
@@ -178,6 +180,8 @@ def _meeting(lines: Polylines) -> Polylines:
             continue
         even = _lines(others).resampled(STEP / 2)
         is_end = np.isin(np.arange(len(even.points)), [even.first, even.last])
+        # An arch, such as an ear or a wing, reaches further for what it stands on.
+        is_arch = length > 0.2 and abs(strokes[index][0] - strokes[index][-1]) < 0.6 * length
         for _ in range(2):
             stroke = strokes[index] = strokes[index][::-1]
             arc = _arc(stroke)
@@ -187,6 +191,7 @@ def _meeting(lines: Polylines) -> Polylines:
                 np.abs((offsets * heading.conj()).imag) > DOUBLED
             )
             gap = np.abs(offsets) - 0.4 * TOUCHING * is_end + is_beside
+            gap -= TOUCHING * is_arch * ((unit(offsets) * heading.conj()).real > 0.7) * (gap.min() >= TOUCHING)
             if gap.min() < TOUCHING:
                 strokes[index] = stroke + offsets[gap.argmin()] * (1 - arc / min(arc[-1], 0.25, length)).clip(0)
     return _lines(strokes)

@@ -25,7 +25,7 @@ from sketchdesk_training.cleanup.trainer import CleanupTrainer
 from sketchdesk_training.loop.events import Watcher
 from sketchdesk_training.synthesis.library import vectorise
 
-pytestmark = pytest.mark.usefixtures("few_motifs")
+pytestmark = pytest.mark.usefixtures("little_material")
 
 
 def arcs(seed):

@@ -27,7 +27,7 @@ from sketchdesk_training.munit.networks import adain
 from sketchdesk_training.synthesis.library import Library, generate
 from sketchdesk_training.synthesis.synthesiser import Synthesiser
 
-pytestmark = pytest.mark.usefixtures("few_motifs")
+pytestmark = pytest.mark.usefixtures("little_material")
 
 
 def card_of(folder):

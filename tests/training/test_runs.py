@@ -16,7 +16,7 @@ from sketchdesk_training.loop.events import Notice, Progress, Watcher
 from sketchdesk_training.loop.job import Budget, Job
 from sketchdesk_training.loop.run import run
 
-pytestmark = pytest.mark.usefixtures("few_motifs")
+pytestmark = pytest.mark.usefixtures("little_material")
 
 
 def stopping_at(step):

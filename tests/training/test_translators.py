@@ -1,13 +1,16 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 import torch
 from safetensors.torch import load_file
 
 import sketchdesk
 from helpers import doodles, write_ndjson
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.errors import CancelToken
 from sketchdesk.models.card import read_card
+from sketchdesk.models.doodler import Doodler
 from sketchdesk.models.layers import randomise
 from sketchdesk.models.paths import spread
 from sketchdesk.models.shape_gan import PROBES, ShapeGan
@@ -19,6 +22,8 @@ from sketchdesk_training.cycle_gan.domain import Domain
 from sketchdesk_training.cycle_gan.presets import PRESETS
 from sketchdesk_training.cycle_gan.shaping import ShapeGanTrainer
 from sketchdesk_training.cycle_gan.warm_start import start_from
+from sketchdesk_training.doodles import studying
+from sketchdesk_training.doodles.drawing import nll
 from sketchdesk_training.doodles.sketching import novelty
 from sketchdesk_training.loop.events import Watcher
 
@@ -65,10 +70,26 @@ def test_a_copy_is_found_even_if_it_is_mirrored_and_stretched():
     assert of_copy < 0.005 and of_other > 0.04
 
 
+def test_studying_a_word_learns_its_drawings_and_leaves_the_generator_alone(monkeypatch):
+    monkeypatch.setattr(studying, "STEPS", 24)
+    generator = Doodler(["box", "ring"], 32, 1, 24, {"side": 16, "channels": [2] * 4}).eval()
+    randomise(generator, 0)
+    boxes, rings = (torch.from_numpy(stacks.stacked(normal(kind), 24)) for kind in ("box", "ring"))
+
+    def loss(network, stack):
+        return torch.div(*nll(network, stack, torch.zeros(len(stack), dtype=torch.long))).item()
+
+    before = loss(generator, boxes[10:])
+    student = studying.studied(generator, 0, boxes[:10], torch.Generator().manual_seed(0), CancelToken())
+    assert loss(generator, boxes[10:]) == before
+    assert loss(student, boxes[10:]) < 0.8 * min(before, loss(student, rings))
+
+
+@pytest.mark.usefixtures("little_material")
 def test_a_doodles_run_ends_in_a_sketchbook(command, words, tmp_path):
     assert command("train", "doodles", words[0].parent, "-o", "run", "--steps", 2, "--batch", 4)[0] == 0
     card = read_card(tmp_path / "run" / "model.safetensors")
-    assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.5
+    assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.6
     assert sketchdesk.translate(doodles("box")[0], "ring", model="run").drawings[0]
 
     further = "train", "doodles", words[0].parent, "-o", "further", "--steps", 1, "--batch", 4, "--from"

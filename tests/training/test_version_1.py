@@ -28,7 +28,7 @@ def test_a_version_1_model_still_cleans(run, lines):
     assert agreement(result.image(), Image.open(lines / "0.png")) > 0.95
 
 
-@pytest.mark.usefixtures("few_motifs")
+@pytest.mark.usefixtures("little_material")
 @pytest.mark.parametrize(("run", "has_model"), [(RUN, True), (RELEASED, True), (RELEASED, False)])
 def test_a_version_1_run_resumes_with_its_own_weights(run, has_model, command, lines):
     model = copied(run) / "model.safetensors"

@@ -8,7 +8,7 @@ from sketchdesk.models.card import read_card
 from sketchdesk.models.registry import installed_models
 from sketchdesk.ui.features.train import models
 
-pytestmark = pytest.mark.usefixtures("few_motifs")
+pytestmark = pytest.mark.usefixtures("little_material")
 
 
 def set_up(artist, task, first, second, minutes):

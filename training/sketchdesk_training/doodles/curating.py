@@ -7,30 +7,28 @@ import cv2
 import numpy as np
 
 from sketchdesk.drawing.arrays import Array
-from sketchdesk.drawing.polylines import Polylines
 from sketchdesk.drawing.stroke5 import from_states
 from sketchdesk.models.card import ModelCard
 from sketchdesk.models.recogniser import Recogniser
 from sketchdesk.models.sketchbook import Sketchbook
 from sketchdesk.models.weights import save_model
+from sketchdesk.translation.neatening import flaws
 from sketchdesk.translation.normal import normalised, picture
 from sketchdesk.translation.proposers import Page
 from sketchdesk.translation.tidying import tidied
 from sketchdesk_training.cache import Arrays
-from sketchdesk_training.loop import ranks
 from sketchdesk_training.loop.job import Job
 from sketchdesk_training.loop.workers import ahead
 
-KEPT = 0.4  # of the shortlist. More suits more sources, and makes a larger file
-COPY = 0.5  # a drawing is a copy if its novelty is under this share of that of people's held-out drawings
-VARIETY = 3  # quality that a drawing loses for being just like one that is already in
+MOST_TIDIED, KEPT = 110, 0.5  # of a word's drawings, and the share of those kept. More suits more sources, and is worse
+FLAW = 0.15  # quality that a drawing loses for each
+COPY = 0.6  # a drawing is a copy if its novelty is under this share of that of people's held-out drawings
+VARIETY = 1  # quality that a drawing loses for being just like one that is already in
 
 
 def write_sketchbook(drawn: Arrays, picker: Recogniser, card: ModelCard, job: Job) -> Path:
-    """`drawn` is a `shortlist`, and `card` is its generator's."""
-    if not ranks.is_leader():
-        return job.model
-    words, novelty = picker.words, drawn["novelty"] / drawn["people"][:, None].clip(1e-6)
+    """`drawn` is from `shortlists`, and `card` is their generator's."""
+    words, novelty = picker.words, drawn["novelty"] / drawn["people"].clip(1e-6)
     is_own = novelty >= np.minimum(COPY, novelty.max(1, keepdims=True))
     results = ahead(
         _page,
@@ -54,8 +52,9 @@ def write_sketchbook(drawn: Arrays, picker: Recogniser, card: ModelCard, job: Jo
 
 
 def _page(shortlisted: tuple[Array, Array]) -> Page:
-    rows, quality = shortlisted
-    drawings = [normalised(from_states(row[:, :2].astype(float), row[:, 2])) for row in rows]
+    rows, quality = (each[np.argsort(-shortlisted[1], kind="stable")[:MOST_TIDIED]] for each in shortlisted)
+    drawings = [normalised(tidied(normalised(from_states(row[:, :2].astype(float), row[:, 2])))) for row in rows]
+    quality = quality - FLAW * np.array([flaws(lines) for lines in drawings])
     looks = np.array([cv2.GaussianBlur(picture(lines, 32).astype(np.float32), (0, 0), 1).ravel() for lines in drawings])
     looks = looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-6)
     sameness, repeated, chosen = ((looks @ looks.T - 0.7) / 0.3).clip(0), np.zeros(len(rows)), []
@@ -63,5 +62,4 @@ def _page(shortlisted: tuple[Array, Array]) -> Page:
         chosen.append(best := int(np.argmax(quality - VARIETY * repeated)))
         repeated = np.maximum(repeated, sameness[best])
         repeated[best] = np.inf
-    tidy: list[Polylines] = [normalised(tidied(drawings[index])) for index in chosen]
-    return tidy, quality[chosen] - quality.max()
+    return [drawings[index] for index in chosen], quality[chosen] - quality.max()

@@ -5,7 +5,7 @@ and altered drawings teach it shapes, and yet it draws in the style of the best,
 """
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from sketchdesk.drawing.stroke5 import Pen
 from sketchdesk.models.doodler import Doodler
@@ -16,6 +16,7 @@ from sketchdesk_training.doodles.material import Material
 from sketchdesk_training.loop.descent import AveragedDescent, mixed_precision, muon_and_adam
 
 GRADES = 4
+DISTORTION = 0.06
 MIRRORED, SHUFFLED = 0.4, 0.25  # shares of examples. More wards off learning by heart, and slows learning
 SHORT = 0.6  # the share of drawings that are batched apart from the long ones, to save on padding
 BEST_TWICE = 0.4  # this share of drawings, the best, are shown twice as often
@@ -55,9 +56,10 @@ class DoodlerTrainer:
     @torch.no_grad()
     def validate(self) -> dict[str, float]:
         """It does not rank models: the likeliest on odd held-out drawings is not the one that draws best."""
+        assert isinstance(self.product, Doodler)
         held_out = self._material.held_out
         losses = [
-            self._nll(self.product, stack, words, 0)
+            nll(self.product, stack, words)
             for stack, words in zip(held_out.stack.split(512), held_out.words.split(512), strict=True)
         ]
         total, count = torch.stack(losses).sum(0)
@@ -70,17 +72,20 @@ class DoodlerTrainer:
             stack = training.stack[chosen, :length]
             is_mirrored, is_shuffled = (uniform((len(chosen),), rng) < odds for odds in (MIRRORED, SHUFFLED))
             stack = torch.where(is_shuffled[:, None, None], stacks.shuffled(stack, rng), stack)
-            stack = stacks.with_points(stack, stacks.mirrored(stacks.distorted(stack[..., :2], 0.06, rng), is_mirrored))
+            stack = stacks.with_points(
+                stack, stacks.mirrored(stacks.distorted(stack[..., :2], DISTORTION, rng), is_mirrored)
+            )
             styles = torch.stack([self._grades[chosen], is_mirrored + 2 * is_shuffled], 1)
-            losses.append(self._nll(self._network, stack, training.words[chosen], styles))
+            losses.append(nll(self._network, stack, training.words[chosen], styles))
         total, count = torch.stack(losses).sum(0)
         mean: Tensor = total / count
         return mean
 
-    def _nll(self, network: nn.Module, stack: Tensor, words: Tensor, styles: Tensor | int) -> Tensor:
-        """Its sum over the rows up to each drawing's end, and their number."""
-        cells = ((stack[..., :2] + 0.5) * (self._network.grid - 1)).round().clamp(0, self._network.grid - 1)
-        with mixed_precision(self._device):
-            nll = network(stacks.with_points(stack, cells).long(), words, styles)
-        counted = ((stack[..., 2] == Pen.ENDED).cumsum(1) <= 1).float()
-        return torch.stack([(nll * counted).sum(), counted.sum()])
+
+def nll(network: Doodler, stack: Tensor, words: Tensor, styles: Tensor | int = 0) -> Tensor:
+    """Its sum over the rows up to each drawing's end, and their number."""
+    cells = ((stack[..., :2] + 0.5) * (network.grid - 1)).round().clamp(0, network.grid - 1)
+    with mixed_precision(stack.device):
+        each = network(stacks.with_points(stack, cells).long(), words, styles)
+    counted = ((stack[..., 2] == Pen.ENDED).cumsum(1) <= 1).float()
+    return torch.stack([(each * counted).sum(), counted.sum()])

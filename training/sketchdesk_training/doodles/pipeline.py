@@ -11,14 +11,14 @@ from sketchdesk.models.doodler import Doodler
 from sketchdesk.models.layers import randomise
 from sketchdesk.models.recogniser import Recogniser
 from sketchdesk.models.weights import load_network, save_model
-from sketchdesk_training.cache import cached, recall
 from sketchdesk_training.corpus import subject_files
 from sketchdesk_training.doodles.curating import write_sketchbook
 from sketchdesk_training.doodles.drawing import DoodlerTrainer
 from sketchdesk_training.doodles.material import Material, read_material
 from sketchdesk_training.doodles.presets import PRESETS
 from sketchdesk_training.doodles.recognising import RecogniserTrainer
-from sketchdesk_training.doodles.sketching import shortlist
+from sketchdesk_training.doodles.sketching import shortlists
+from sketchdesk_training.loop import ranks
 from sketchdesk_training.loop.job import Budget, Job
 from sketchdesk_training.loop.run import run
 
@@ -57,12 +57,13 @@ def train_doodles(folder: Path, job: Job) -> Path:
         network = Doodler(**sizes)
         randomise(network, job.seed)
         network.picker = load_network(picker, Recogniser)
-    generator = run(DoodlerTrainer(network, material, replace(preset, batch=batch), job), card, drawing)
+    generator = run(DoodlerTrainer(network, material, batch, job.seed, job.processor), card, drawing)
 
+    if not ranks.is_leader():
+        return job.model
     network, card = load_network(generator, Doodler), read_card(generator)
     save_model(job.folder / GENERATOR, network, card)
-    name = f"shortlist-{card.training['steps']}"
-    drawn = recall(cached(job.cache, name, lambda: shortlist(network, material, preset.drawn, job)))
+    drawn = shortlists(network, material, preset.drawn, f"shortlist-{card.training['steps']}", job)
     return write_sketchbook(drawn, network.picker, card, job)
 
 

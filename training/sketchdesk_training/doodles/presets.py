@@ -21,7 +21,7 @@ PRESETS = {
         {"width": 160, "layers": 4, "points": 72},
         {"side": 48, "channels": [24, 48, 96, 160]},
         batch=48,
-        drawn=512,
+        drawn=450,
     ),
     "large": Preset(
         Budget(minutes=6),

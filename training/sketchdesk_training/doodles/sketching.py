@@ -1,5 +1,6 @@
-"""Has a trained `Doodler` draw every word many times, and shortlists the best drawings that are its own."""
+"""Has a trained `Doodler` study each word and draw it many times, and shortlists the best drawings."""
 
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -16,48 +17,56 @@ from sketchdesk.models.recogniser import Recogniser
 from sketchdesk.models.sketchbook import LEVELS
 from sketchdesk.translation.source import Source
 from sketchdesk_training import stacks
-from sketchdesk_training.cache import Arrays
+from sketchdesk_training.cache import Arrays, cached, recall
 from sketchdesk_training.doodles.drawing import quality
 from sketchdesk_training.doodles.material import Material
 from sketchdesk_training.doodles.pairing import paired
+from sketchdesk_training.doodles.studying import studied
 from sketchdesk_training.loop.descent import mixed_precision
 from sketchdesk_training.loop.job import Job
 
-TEMPERATURE = 0.6  # lower is smoother and more typical, and repeats itself more
+TEMPERATURE = 0.45  # lower is smoother and more typical, and repeats itself and its training drawings more
 SHORTLIST = 320  # of each word, and a third of those drawn at most
-WORDS_AT_ONCE = 8  # on a GPU, which takes about 15 GB under the large preset
 KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]  # cuDNN's would be compiled anew for each length
 MENDING = 0.4  # quality that a mirrored side must gain, since it also doubles what should be single
 ASKED, FACES = 80, 0.1  # a word has a face if one is found in this share of so many drawings
 SUSPECTS = 4  # training drawings with the likest pictures, which are then compared line by line
 
 
-def shortlist(network: Doodler, material: Material, drawn: int, job: Job) -> Arrays:
+def shortlists(generator: Doodler, material: Material, drawn: int, name: str, job: Job) -> Arrays:
     """For each word: a stack of `rows` in bytes, their `quality`, and their `novelty`.
 
-    `people` is the novelty of held-out drawings, for comparison.
+    `people` is the novelty of held-out drawings, for comparison. Each word is cached, under `name` and its index.
     """
-    device, training, held_out = job.processor, material.training.by_word(), material.held_out.by_word()
-    network.to(device)
-    found: dict[str, list[Tensor]] = {"rows": [], "quality": [], "novelty": [], "people": []}
-    groups = torch.arange(len(material.words)).split(1 if device.type == "cpu" else WORDS_AT_ONCE)
-    for group in job.watcher.each("Drawing each word", groups):
-        rng = stacks.step_rng(job.seed, int(group[0]), device)
-        with mixed_precision(device), sdpa_kernel(KERNELS):
-            sampled = network.sample(group.to(device).repeat_interleave(drawn), TEMPERATURE, rng)
-        for word, rows in zip(group.tolist(), sampled.split(drawn), strict=True):
-            has_ended = rows[:, -1, 2] == Pen.ENDED
-            rows = stacks.padded(rows, ((rows[..., 2] == Pen.ENDED).cumsum(1) == 0).sum(1))
-            rows[:, 0, 2] = Pen.UP
-            stack = stacks.with_points(rows, framed(rows[..., :2].float()))
-            merit = quality(network.picker, stack, word, training[word]) - 9 * ~has_ended
-            best = merit.argsort(descending=True)[: min(SHORTLIST, drawn // 3)]
-            stack, merit = mended(stack[best], merit[best], network.picker, word, training[word])
-            found["rows"].append(stacks.with_points(stack, ((stack[..., :2] + 0.5) * LEVELS).round()).byte())
-            found["quality"].append(merit)
-            found["novelty"].append(novelty(stack, training[word]))
-            found["people"].append(novelty(held_out[word], training[word]).quantile(0.5))
-    return {name: torch.stack(each).cpu().numpy() for name, each in found.items()}
+    generator.to(job.processor)
+    people = list(zip(material.training.by_word(), material.held_out.by_word(), strict=True))
+    found = [
+        recall(cached(job.cache, f"{name}-{word}", partial(_shortlist, generator, word, *people[word], drawn, job)))
+        for word in job.watcher.each("Drawing each word", range(len(people)))
+    ]
+    return {key: np.stack([each[key] for each in found]) for key in found[0]}
+
+
+def _shortlist(generator: Doodler, word: int, training: Tensor, held_out: Tensor, drawn: int, job: Job) -> Arrays:
+    device = job.processor
+    rng = stacks.step_rng(job.seed, word, device)
+    network = studied(generator, word, training, rng, job.watcher.cancel)
+    with mixed_precision(device), sdpa_kernel(KERNELS):
+        rows = network.sample(torch.full((drawn,), word, device=device), TEMPERATURE, rng)
+    has_ended = rows[:, -1, 2] == Pen.ENDED
+    rows = stacks.padded(rows, ((rows[..., 2] == Pen.ENDED).cumsum(1) == 0).sum(1))
+    rows[:, 0, 2] = Pen.UP
+    stack = stacks.with_points(rows, framed(rows[..., :2].float()))
+    merit = quality(network.picker, stack, word, training) - 9 * ~has_ended
+    best = merit.argsort(descending=True)[: min(SHORTLIST, drawn // 3)]
+    stack, merit = mended(stack[best], merit[best], network.picker, word, training)
+    found = {
+        "rows": stacks.with_points(stack, ((stack[..., :2] + 0.5) * LEVELS).round()).byte(),
+        "quality": merit,
+        "novelty": novelty(stack, training),
+        "people": novelty(held_out, training).quantile(0.5)[None],
+    }
+    return {key: value.cpu().numpy() for key, value in found.items()}
 
 
 def mended(stack: Tensor, merit: Tensor, picker: Recogniser, word: int, people: Tensor) -> tuple[Tensor, Tensor]:

@@ -1,5 +1,6 @@
 """Gradient descent on one network."""
 
+import operator
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 
@@ -36,9 +37,11 @@ def muon_and_adam(network: nn.Module, pace: float) -> Optimisers:
 class Descent:
     """The network must be on its device already. Under torchrun, every process gets the weights of rank 0."""
 
-    def __init__(self, network: nn.Module, optimisers: Optimisers, longest_gradient: float | None = None) -> None:
+    def __init__(
+        self, network: nn.Module, optimisers: Optimisers, longest_gradient: float | None = None, is_shared: bool = True
+    ) -> None:
         self._network, self._optimisers, self._longest_gradient = network, optimisers, longest_gradient
-        self._shared = shared(network)
+        self._shared = shared(network) if is_shared else operator.call
         self._weights = [weight for weight in network.parameters() if weight.requires_grad]
         self.parts: Parts = {"network": network, **optimisers}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QCursor, QPainter, QPen
+from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPolygonF
 
 from sketchdesk.drawing.ink import move
 from sketchdesk.editor.colouring import Colouring
@@ -16,9 +16,7 @@ from sketchdesk.ui.widgets.theme import ACCENT
 CLICK = 3  # screen pixels; a hand that moves less has not dragged
 
 
-class Bucket(BaseTool):
-    edits = False  # so that each area is filled as the drag reaches it
-
+class _TrailTool(BaseTool):
     def __init__(self, canvas: Canvas, colouring: Colouring) -> None:
         super().__init__(canvas)
         self._colouring = colouring
@@ -26,6 +24,13 @@ class Bucket(BaseTool):
 
     def abandon(self) -> None:
         self._trail: list[complex] = []
+
+    def _shown_trail(self) -> QPolygonF:
+        return qt_polygon(move(columns(self._trail), self.canvas.view.matrix))
+
+
+class Bucket(_TrailTool):
+    edits = False  # so that each area is filled as the drag reaches it
 
     def press(self, touch: Touch) -> None:
         if touch.shift:
@@ -51,7 +56,7 @@ class Bucket(BaseTool):
 
     def paint(self, painter: QPainter) -> None:
         painter.setPen(QPen(QColor(ACCENT), 2))
-        painter.drawPolyline(qt_polygon(move(columns(self._trail), self.canvas.view.matrix)))
+        painter.drawPolyline(self._shown_trail())
 
     def _send(self) -> None:
         if not self._colouring.is_filling:
@@ -60,15 +65,7 @@ class Bucket(BaseTool):
         self._colouring.fill(path, self._gesture, self._start)
 
 
-class LassoFill(BaseTool):
-    def __init__(self, canvas: Canvas, colouring: Colouring) -> None:
-        super().__init__(canvas)
-        self._colouring = colouring
-        self.abandon()
-
-    def abandon(self) -> None:
-        self._trail: list[complex] = []
-
+class LassoFill(_TrailTool):
     def press(self, touch: Touch) -> None:
         self._trail = [touch.page]
 
@@ -86,7 +83,7 @@ class LassoFill(BaseTool):
         colour.setAlphaF(0.7 if settings.lasso_fill in ("ink", "colour") else 0.3)
         painter.setBrush(colour)
         painter.setPen(QPen(QColor(ACCENT), 1.2, Qt.PenStyle.DashLine))
-        painter.drawPolygon(qt_polygon(move(columns(self._trail), self.canvas.view.matrix)), Qt.FillRule.WindingFill)
+        painter.drawPolygon(self._shown_trail(), Qt.FillRule.WindingFill)
 
 
 class Eyedropper(BaseTool):
