@@ -4,7 +4,6 @@ from itertools import combinations
 
 import numpy as np
 import shapely
-from scipy.sparse.csgraph import connected_components
 
 from sketchdesk.drawing.arrays import Array
 from sketchdesk.drawing.polylines import Polylines
@@ -19,15 +18,16 @@ OVERSHOOT = 0.07  # a line that runs on no further past another was meant to end
 
 
 def levelled(lines: Polylines) -> Polylines:
-    points, after = lines.points.copy(), lines.neighbours(1)
-    moves = np.abs(points[after] - points)
-    is_loop = _are_loops(lines)
+    points, is_loop = lines.points.copy(), _are_loops(lines)
+    moves = np.abs(points[lines.neighbours(1)] - points)
     for axis in (0, 1):
         is_flat = (moves[:, 1 - axis] > STRAIGHT) & (moves[:, axis] < SLANT * moves[:, 1 - axis])
-        joined = np.zeros((len(points),) * 2, bool)
-        joined[is_flat, after[is_flat]] = joined[lines.first[is_loop], lines.last[is_loop]] = True
-        group = connected_components(joined, directed=False)[1]
-        shift = (np.bincount(group, points[:, axis]) / np.bincount(group))[group] - points[:, axis]
+        if not is_flat.any():
+            continue
+        group, names = np.append(0, np.cumsum(~is_flat[:-1])), np.arange(len(points))
+        names[group[lines.last[is_loop]]] = group[lines.first[is_loop]]
+        group = names[group]
+        shift = np.bincount(group, points[:, axis])[group] / np.bincount(group)[group] - points[:, axis]
         # The curves between straights follow, so that no kink opens.
         is_held = np.isin(group, group[is_flat])
         for own in np.split(np.arange(len(points)), lines.first[1:]):
