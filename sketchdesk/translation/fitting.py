@@ -39,7 +39,7 @@ LINEAR_PRICE, SHIFT_PRICE, BUMP_PRICE = 0.02, 0.002, 0.012  # the last is for ea
 
 COVERED, COVER_SOFTNESS = 1.15 * NEAR, 0.25 * NEAR  # a soft step, so that a near miss ranks above a wide one
 DISTORTION_COST = 0.9  # merit for the squared change of the linear part
-FREE_GROWTH, GROWTH_COST = 1.3, 0.1  # a large shape passes near anything, so it pays for each unit beyond this
+FREE_GROWTH, GROWTH_COST = 1.3, 0.06  # a large shape passes near anything, so it pays for each unit beyond this
 OVERFLOW_COST = 1.0  # for each unit by which a shape leaves the page
 MIRROR_COST = 0.01
 
@@ -57,7 +57,7 @@ class Target:
 
     probes: Array  # (probes, 2)
     weights: Array  # summing to 1
-    boxes: Array  # (boxes, 2, 2): of the whole source, and of its largest stroke
+    boxes: Array  # (boxes, 2, 2): as `main_boxes` gives them
     page: Array  # (2, 2)
 
 
@@ -69,9 +69,10 @@ def _basis(points: Tensor) -> Tensor:
 
 
 def main_boxes(lines: Polylines) -> Array:
-    """Of the whole drawing, and of its largest stroke."""
+    """Of the whole drawing, of its largest stroke, and of the next, which may be a face in a mane."""
     each = boxes(lines)
-    return np.array([[each[:, 0].min(0), each[:, 1].max(0)], each[np.ptp(each, axis=1).sum(1).argmax()]])
+    largest = np.argsort(-np.ptp(each, axis=1).sum(1), kind="stable").take([0, 1], mode="clip")
+    return np.array([[each[:, 0].min(0), each[:, 1].max(0)], *each[largest]])
 
 
 def _nearness(lines: Polylines) -> Array:
@@ -99,8 +100,8 @@ class Shapes:
             fields, own = torch.cat([fields, fields.flip(2)]), np.concatenate([own, np.sort(own * [-1, 1], 2)])
         self._fields, self._whole = fields.flatten(1), _floats(own[:, 0])
         parts = own[:, :1, :1] + PARTS * np.ptp(own[:, :1], axis=2, keepdims=True)
-        self._boxes = _floats(np.concatenate([parts, own[:, [1, 1, 0]]], 1))
-        self._onto = [0] * len(PARTS) + [0, 1, 1]  # which of the target's boxes each of those is laid on
+        self._boxes = _floats(np.concatenate([parts, own[:, [1, 1, 0, 2]]], 1))
+        self._onto = [0] * len(PARTS) + [0, 1, 1, 1]  # which of the target's boxes each of those is laid on
 
     @torch.inference_mode()
     def fit(self, target: Target, stiffness: float, count: int, bonus: Array, earlier: Fit | None = None) -> list[Fit]:

@@ -85,7 +85,7 @@ def trimmed(lines: Polylines) -> Polylines:
 
 
 def flaws(lines: Polylines) -> float:
-    """About 1 for each knot, stub or stretch of doubled line."""
+    """About 1 for each knot, stub, stretch of doubled line, or arch that is adrift."""
     strings = line_strings(lines)
     pieces = shapely.length(shapely.get_parts(shapely.union_all(strings)))
     stubs = np.count_nonzero((pieces > TOUCH) & (pieces < OVERSHOOT)) - np.count_nonzero(lines.lengths < OVERSHOOT)
@@ -93,7 +93,16 @@ def flaws(lines: Polylines) -> float:
     is_far_along = (even.owner[:, None] != even.owner) | (np.abs(even.arc[:, None] - even.arc) > 3 * BESIDE)
     is_end = (even.arc < BESIDE) | (even.lengths[even.owner] - even.arc < BESIDE)
     is_beside = (gaps(even.points, even.points) < BESIDE) & is_far_along & ~is_end & ~is_end[:, None]
-    return 0.5 * max(stubs, 0) + np.count_nonzero(is_beside.any(1)) / 10
+    tips = shapely.points(lines.points[[lines.first, lines.last]])
+    misses = np.where(np.eye(len(lines), dtype=bool), np.inf, shapely.distance(tips[..., None], strings)).min(2)
+    adrift = np.count_nonzero((misses > BESIDE) & (misses < 2 * OVERSHOOT) & are_arches(lines))
+    return 0.5 * max(stubs, 0) + np.count_nonzero(is_beside.any(1)) / 10 + 0.7 * adrift
+
+
+def are_arches(lines: Polylines) -> Array:
+    """Such as ears, wings and handles, which stand on something."""
+    chords = np.abs(lines.positions[lines.first] - lines.positions[lines.last])
+    return np.asarray((lines.lengths > 0.2) & (chords < 0.6 * lines.lengths) & (chords > 0))
 
 
 def _are_loops(lines: Polylines) -> Array:

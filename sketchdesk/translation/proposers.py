@@ -19,7 +19,7 @@ from sketchdesk.translation.tidying import tidied
 DRAWN, CLEAREST = 256, 64  # drawings of a word that a generator makes at use, and those of them that are used
 TEMPERATURE = 0.7
 PROPOSALS = 5
-QUALITY = 0.08  # merit for a unit of a drawing's quality, at a freedom of 0.5
+QUALITY = 0.12  # merit for a unit of a drawing's quality, at a freedom of 0.5
 GAN_PROPOSALS = 4
 
 Page = tuple[list[Polylines], Array]  # normalised drawings of a word, best first, and their quality

@@ -11,6 +11,7 @@ import numpy as np
 
 from sketchdesk.drawing.arrays import Array, as_columns
 from sketchdesk.drawing.polylines import Polylines
+from sketchdesk.translation.neatening import are_arches
 from sketchdesk.translation.normal import gaps, sizes, together
 from sketchdesk.translation.source import SMALL, STEP, Source, dense, depths, floating, twins
 
@@ -19,10 +20,10 @@ ALONG_LOOP = 0.7  # the same for a loop, which may pass under ears or a handle
 SHORTEST_KEPT = 0.2  # of a part that is cut from a stroke
 SHORTEST_ADDED = 5  # points
 EASE = 0.3  # the length over which an added line bends to meet a kept one
-ATTACHED = 0.12  # an arch, such as an ear or a handle, that ends this near a kept line is joined to it
+ATTACHED = 0.17  # an arch, such as an ear or a handle, that ends this near a kept line is joined to it
 CLEAR = 0.025  # details nearer than this to a line collide with it
 SAME_DETAIL = 0.1  # a generated detail this near one of the artist's gives way to it
-MOST_COLLIDING = 0.35  # share of the artist's details
+MOST_COLLIDING = 0.25  # share of the artist's details
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,7 @@ class Splicer:
         is_detail = self._is_detail
         replaced = is_detail & (theirs.means(gap) < SAME_DETAIL + 0.1 * size)
         replaced |= (is_detail | (size < SMALL / 2)) & (np.minimum.reduceat(gap, theirs.first) < CLEAR)
-        return np.asarray(replaced | (is_detail & twins(theirs)[replaced].any(0)))
+        return np.asarray(replaced | ((is_detail | (size < SMALL)) & twins(theirs)[replaced].any(0)))
 
     def _has_room(self, details: Array, replaced: Array) -> bool:
         ours, staying = self._source.lines, ~replaced[self._drawn.owner]
@@ -168,15 +169,16 @@ class Splicer:
         positions, length = added.positions.copy(), added.lengths[added.owner]
         chord = np.abs(added.positions[added.first] - added.positions[added.last])
         is_open = chord > STEP
-        is_arch = (chord > 3 * STEP) & (chord < 0.6 * added.lengths) & (added.lengths > SMALL)
+        is_arch = are_arches(added) & (chord > 3 * STEP)
         if is_arch.any():
             is_arch &= added.means(depths(added.points, kept.points) < 0) > 0.7
+        farthest = np.maximum(2 * self._reach + STEP, is_arch * ATTACHED)
         for tips, along, way in ((added.first, added.arc, -1), (added.last, length - added.arc, 1)):
             is_cut = covered[self._drawn.neighbours(way)[index[tips]]]
             met = np.abs(added.positions[tips, None] - gone).min(1) < np.where(is_arch, ATTACHED, 1.6 * STEP)
             offsets = kept.positions - added.positions[tips, None]
             nearest = (np.abs(offsets) - is_end * self._reach * np.where(is_cut, 1, 0.4)[:, None]).argmin(1)
             offset = offsets[range(len(tips)), nearest] * (met & (is_open | is_cut))
-            offset[np.abs(offset) > np.minimum(2 * self._reach + STEP + is_arch * STEP, added.lengths)] = 0
+            offset[np.abs(offset) > np.minimum(farthest, added.lengths)] = 0
             positions += offset[added.owner] * (1 - along / np.minimum(length + 1e-9, EASE)).clip(0)
         return Polylines(as_columns(positions), added.counts)

@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchdesk.drawing.arrays import Array, as_columns, as_complex, unit
 from sketchdesk.drawing.polylines import Polylines
-from sketchdesk.translation.neatening import layered, levelled, matched, trimmed
+from sketchdesk.translation.neatening import are_arches, layered, levelled, matched, trimmed
 from sketchdesk.translation.normal import FINE, TOLERANCE, boxes, gaps, simplified, sizes
 from sketchdesk.translation.source import depths
 
@@ -170,8 +170,8 @@ def _without_crumbs(lines: Polylines) -> Polylines:
 
 
 def _meeting(lines: Polylines) -> Polylines:
-    """Each end that stops just short of a line, or just past it, is put on it."""
-    strokes = [as_complex(points) for points in lines.split()]
+    """Each end that stops just short of a line, or just past it, is put on it. An arch reaches further."""
+    strokes, is_arch = [as_complex(points) for points in lines.split()], are_arches(lines)
     for index in np.argsort(lines.lengths, kind="stable"):
         if (length := lines.lengths[index]) < 2.5 * TOUCHING or strokes[index][0] == strokes[index][-1]:
             continue
@@ -180,8 +180,6 @@ def _meeting(lines: Polylines) -> Polylines:
             continue
         even = _lines(others).resampled(STEP / 2)
         is_end = np.isin(np.arange(len(even.points)), [even.first, even.last])
-        # An arch, such as an ear or a wing, reaches further for what it stands on.
-        is_arch = length > 0.2 and abs(strokes[index][0] - strokes[index][-1]) < 0.6 * length
         for _ in range(2):
             stroke = strokes[index] = strokes[index][::-1]
             arc = _arc(stroke)
@@ -191,7 +189,7 @@ def _meeting(lines: Polylines) -> Polylines:
                 np.abs((offsets * heading.conj()).imag) > DOUBLED
             )
             gap = np.abs(offsets) - 0.4 * TOUCHING * is_end + is_beside
-            gap -= TOUCHING * is_arch * ((unit(offsets) * heading.conj()).real > 0.7) * (gap.min() >= TOUCHING)
+            gap -= TOUCHING * is_arch[index] * ((unit(offsets) * heading.conj()).real > 0.7) * (gap.min() >= TOUCHING)
             if gap.min() < TOUCHING:
                 strokes[index] = stroke + offsets[gap.argmin()] * (1 - arc / min(arc[-1], 0.25, length)).clip(0)
     return _lines(strokes)

@@ -31,7 +31,8 @@ CLUTTER = 1.15  # lost for line that is kept and stands for nothing. Above 1, it
 # Merit for a unit of the picker's log-probability, at a freedom of 0.5, and the factor on that at either end.
 CLARITY, CLARITY_RANGE = 0.3, 6
 MOST_JUDGED = 7  # results that the picker sees, at a millisecond each
-PLAUSIBLE = 4  # a drawing with the word among this many guesses may need only additions
+PLAUSIBLE = 3.6  # a drawing whose word trails the likeliest by less log-probability may need only additions
+UNHARMED = 0.3  # merit for then keeping all of it
 
 # While the artist draws: merit for showing the new strokes, and for the share of the last result that holds still.
 FOLLOWING, STEADINESS = 0.7, 0.9
@@ -70,7 +71,7 @@ class Translator:
         """The likeliest words."""
         if not len(drawing):
             return []
-        return self._guesses(Source.of(drawing, np.zeros(len(drawing), bool)).lines)[:count]
+        return [*self._guesses(Source.of(drawing, np.zeros(len(drawing), bool)).lines)][:count]
 
     def translate(
         self,
@@ -100,15 +101,15 @@ class Translator:
             raise SketchDeskError(f"the model drew nothing for {word}; it may need more training")
 
         guesses = self._guesses(source.lines)
-        rank = guesses.index(word) if guesses and self.library.is_known(word) else np.inf
+        doubt = guesses.get(word, np.inf) if self.library.is_known(word) else np.inf
         reach = NEAR * float(np.interp(freedom, [0, 0.5, 1], SPLICE_REACHES))
         fits = [replace(fit, lines=_within(fit.lines, room, target.boxes[0])) for fit in fits]
         options = [
             (fit, result)
             for place, fit in enumerate(fits)
-            for result in _splices(source, fit, reach, past, rank < PLAUSIBLE and place < 3)
+            for result in _splices(source, fit, reach, past, doubt < PLAUSIBLE and place < 3)
         ]
-        merit = np.array([fit.bonus + _merit(result, past, rank < PLAUSIBLE) for fit, result in options])
+        merit = np.array([fit.bonus + _merit(result, past, doubt < PLAUSIBLE) for fit, result in options])
         best = self._picked(options, merit, word, freedom)
 
         def finished(fit: Fit, result: Spliced) -> Translation:
@@ -117,18 +118,20 @@ class Translator:
             added = Polylines(result.added.points.clip(*room), result.added.counts)
             fit = replace(fit, lines=frame.leave(fit.lines))
             added = frame.leave(simplified(added, FINE / 2))
-            return Translation(word, drawing, kept, added, fit, source.is_reduced, guesses)
+            return Translation(word, drawing, kept, added, fit, source.is_reduced, [*guesses])
 
         variations = [finished(*options[place]) for place in best]
-        if rank == 0:  # it is the word already
+        if doubt == 0:  # it is the word already
             whole = _whole(np.arange(len(drawing)))
-            variations.insert(0, Translation(word, drawing, whole, Polylines.of([]), guesses=guesses))
+            variations.insert(0, Translation(word, drawing, whole, Polylines.of([]), guesses=[*guesses]))
         return variations[:VARIATIONS]
 
-    def _guesses(self, lines: Polylines) -> list[str]:
+    def _guesses(self, lines: Polylines) -> dict[str, float]:
+        """Likeliest first, each with the log-probability by which it trails that one."""
         if not lines.lengths.sum():
-            return []
-        return [self._picker.words[index] for index in np.argsort(-recognise(self._picker, [lines])[0], kind="stable")]
+            return {}
+        doubts = (scores := recognise(self._picker, [lines])[0]).max() - scores
+        return {self._picker.words[index]: float(doubts[index]) for index in np.argsort(doubts, kind="stable")}
 
     def _picked(self, options: list[tuple[Fit, Spliced]], merit: Array, word: str, freedom: float) -> list[int]:
         """The best option for each shape, best first. Enough shapes are judged to give each variation its own."""
@@ -206,7 +209,7 @@ def _splices(source: Source, fit: Fit, reach: float, past: _Past | None, may_onl
     if past and past.fit and fit.index == past.fit.index:
         results.append(splicer.splice(pinned | past.was_kept | past.is_new))
     if may_only_add and not pinned.all():
-        results.append(splicer.splice(np.ones_like(pinned)))
+        results.append(splicer.splice(np.ones_like(pinned), with_details=source.has_face))
     return [result for result in results if result]
 
 
@@ -215,6 +218,7 @@ def _merit(result: Spliced, past: _Past | None, is_plausible: bool) -> float:
     shows = result.keep | (least_gaps(source.lines.points, points[::2]) < 1.1 * NEAR)
     merit = source.weights @ (shows + OWN * result.keep) - SEAM * result.seams
     merit -= CLUTTER * result.clutter * (0.3 if is_plausible else 1)
+    merit += UNHARMED * (is_plausible and result.keep.all())
     if source.is_detail.any():
         merit += (FACE if source.has_face else DETAILS) * result.keep[source.lines.first[source.is_detail]].all()
     if past:

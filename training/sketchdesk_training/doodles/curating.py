@@ -20,9 +20,14 @@ from sketchdesk_training.cache import Arrays
 from sketchdesk_training.loop.job import Job
 from sketchdesk_training.loop.workers import ahead
 
-MOST_TIDIED, KEPT = 110, 0.5  # of a word's drawings, and the share of those kept. More suits more sources, and is worse
+MOST_TIDIED, KEPT = (
+    110,
+    0.75,
+)  # of a word's drawings, and the share of those kept. More suits more sources, and is worse
 FLAW = 0.15  # quality that a drawing loses for each
 COPY = 0.6  # a drawing is a copy if its novelty is under this share of that of people's held-out drawings
+STROKES = 1  # and for twice the usual strokes. Busy drawings would otherwise fit any source best
+ODD = 0.8  # and for each unit of novelty beyond the usual. What is like nobody's drawing is mostly a mistake
 VARIETY = 1  # quality that a drawing loses for being just like one that is already in
 
 
@@ -30,10 +35,9 @@ def write_sketchbook(drawn: Arrays, picker: Recogniser, card: ModelCard, job: Jo
     """`drawn` is from `shortlists`, and `card` is their generator's."""
     words, novelty = picker.words, drawn["novelty"] / drawn["people"].clip(1e-6)
     is_own = novelty >= np.minimum(COPY, novelty.max(1, keepdims=True))
+    quality = drawn["quality"] - ODD * (novelty - 0.85).clip(0)
     results = ahead(
-        _page,
-        [(rows[own], quality[own]) for rows, quality, own in zip(drawn["rows"], drawn["quality"], is_own, strict=True)],
-        job.workers,
+        _page, [(drawn["rows"][word, own], quality[word, own]) for word, own in enumerate(is_own)], job.workers
     )
     pages = {word: next(results) for word in job.watcher.each("Tidying", words)}
     sizes = {key: value for key, value in card.architecture.items() if key not in ("name", "words", "picker")}
@@ -55,6 +59,8 @@ def _page(shortlisted: tuple[Array, Array]) -> Page:
     rows, quality = (each[np.argsort(-shortlisted[1], kind="stable")[:MOST_TIDIED]] for each in shortlisted)
     drawings = [normalised(tidied(normalised(from_states(row[:, :2].astype(float), row[:, 2])))) for row in rows]
     quality = quality - FLAW * np.array([flaws(lines) for lines in drawings])
+    strokes = np.array([len(lines) for lines in drawings])
+    quality -= STROKES * (strokes / strokes.mean()).clip(0.85)
     looks = np.array([cv2.GaussianBlur(picture(lines, 32).astype(np.float32), (0, 0), 1).ravel() for lines in drawings])
     looks = looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-6)
     sameness, repeated, chosen = ((looks @ looks.T - 0.7) / 0.3).clip(0), np.zeros(len(rows)), []

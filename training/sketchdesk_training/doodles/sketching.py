@@ -1,7 +1,6 @@
 """Has a trained `Doodler` study each word and draw it many times, and shortlists the best drawings."""
 
 from functools import partial
-from statistics import fmean
 
 import numpy as np
 import torch
@@ -28,7 +27,7 @@ from sketchdesk_training.loop.job import Job
 TEMPERATURE = 0.45  # lower is smoother and more typical, and repeats itself and its training drawings more
 SHORTLIST = 320  # of each word, and a third of those drawn at most
 KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]  # cuDNN's would be compiled anew for each length
-MENDING = 0.4  # quality that a mirrored side must gain, since it also doubles what should be single
+PAIRED, FACE = 0.3, 0.5  # quality for matching sides, and for two eyes over a mouth. The picker hardly sees either
 ASKED, FACES = 80, 0.1  # a word has a face if one is found in this share of so many drawings
 SUSPECTS = 4  # training drawings with the likest pictures, which are then compared line by line
 
@@ -72,19 +71,22 @@ def _shortlist(generator: Doodler, word: int, training: Tensor, held_out: Tensor
 def mended(stack: Tensor, merit: Tensor, picker: Recogniser, word: int, people: Tensor) -> tuple[Tensor, Tensor]:
     """Where `people` draw the word facing them, each drawing gives way to a `paired` one, if that has more `merit`."""
     if is_facing(people):
-        drawings = _drawings(stack)
+        drawings, merit = _drawings(stack), merit + FACE * _have_faces(stack)
         for side in (-1, 1):
             other = torch.from_numpy(stacks.stacked([paired(lines, side) for lines in drawings], stack.shape[1]))
             other = other.to(stack.device)
-            its_merit = quality(picker, other, word, people) - MENDING
+            its_merit = quality(picker, other, word, people) + FACE * _have_faces(other) + PAIRED
             stack, merit = torch.where((its_merit > merit)[:, None, None], other, stack), merit.maximum(its_merit)
     return stack, merit
 
 
 def is_facing(people: Tensor) -> bool:
     """Whether these are of something symmetric, with a face. Mirroring would give a palm two trunks."""
-    faces = (Source.of(lines, np.zeros(len(lines), bool)).has_face for lines in _drawings(people[:ASKED]))
-    return bool(stacks.symmetry_of(people) > 0) and fmean(faces) >= FACES
+    return bool(stacks.symmetry_of(people) > 0 and _have_faces(people[:ASKED]).mean() >= FACES)
+
+
+def _have_faces(stack: Tensor) -> Tensor:
+    return stack.new_tensor([Source.of(lines, np.zeros(len(lines), bool)).has_face for lines in _drawings(stack)])
 
 
 def _drawings(stack: Tensor) -> list[Polylines]:
