@@ -20,22 +20,23 @@ from sketchdesk_training.cache import Arrays
 from sketchdesk_training.loop.job import Job
 from sketchdesk_training.loop.workers import ahead
 
-MOST_TIDIED, KEPT = (
-    110,
-    0.75,
-)  # of a word's drawings, and the share of those kept. More suits more sources, and is worse
-FLAW = 0.15  # quality that a drawing loses for each
+MOST_TIDIED = 110  # of a word's drawings
+KEPT = 0.75  # of those. More suits more sources, and lets in poorer drawings
 COPY = 0.6  # a drawing is a copy if its novelty is under this share of that of people's held-out drawings
-STROKES = 1  # and for twice the usual strokes. Busy drawings would otherwise fit any source best
-ODD = 0.8  # and for each unit of novelty beyond the usual. What is like nobody's drawing is mostly a mistake
-VARIETY = 1  # quality that a drawing loses for being just like one that is already in
+FEWEST = 12  # of a word are used all the same, since any drawing of a line is near somebody's
+
+# Quality that a drawing loses.
+FLAW = 0.15  # for each
+STROKES = 1  # for twice the usual strokes. Busy drawings would otherwise fit any source best
+ODD, USUAL_NOVELTY = 0.8, 0.85  # for each unit of novelty beyond this. What is like nobody's drawing is a mistake
+VARIETY = 1  # for being just like one that is already in
 
 
 def write_sketchbook(drawn: Arrays, picker: Recogniser, card: ModelCard, job: Job) -> Path:
     """`drawn` is from `shortlists`, and `card` is their generator's."""
     words, novelty = picker.words, drawn["novelty"] / drawn["people"].clip(1e-6)
-    is_own = novelty >= np.minimum(COPY, novelty.max(1, keepdims=True))
-    quality = drawn["quality"] - ODD * (novelty - 0.85).clip(0)
+    is_own = novelty >= np.minimum(COPY, np.sort(novelty)[:, -FEWEST, None])
+    quality = drawn["quality"] - ODD * (novelty - USUAL_NOVELTY).clip(0)
     results = ahead(
         _page, [(drawn["rows"][word, own], quality[word, own]) for word, own in enumerate(is_own)], job.workers
     )
