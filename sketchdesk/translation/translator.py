@@ -102,14 +102,15 @@ class Translator:
 
         guesses = self._guesses(source.lines)
         doubt = guesses.get(word, np.inf) if self.library.is_known(word) else np.inf
+        is_plausible = doubt < PLAUSIBLE and len(self.library.words) > 2  # a model of a pair is given the other one
         reach = NEAR * float(np.interp(freedom, [0, 0.5, 1], SPLICE_REACHES))
         fits = [replace(fit, lines=_within(fit.lines, room, target.boxes[0])) for fit in fits]
         options = [
             (fit, result)
             for place, fit in enumerate(fits)
-            for result in _splices(source, fit, reach, past, doubt < PLAUSIBLE and place < 3)
+            for result in _splices(source, fit, reach, past, is_plausible and place < 3)
         ]
-        merit = np.array([fit.bonus + _merit(result, past, doubt < PLAUSIBLE) for fit, result in options])
+        merit = np.array([fit.bonus + _merit(result, past, is_plausible) for fit, result in options])
         best = self._picked(options, merit, word, freedom)
 
         def finished(fit: Fit, result: Spliced) -> Translation:

@@ -89,7 +89,7 @@ def test_studying_a_word_learns_its_drawings_and_leaves_the_generator_alone(monk
 def test_a_doodles_run_ends_in_a_sketchbook(command, words, tmp_path):
     assert command("train", "doodles", words[0].parent, "-o", "run", "--steps", 2, "--batch", 4)[0] == 0
     card = read_card(tmp_path / "run" / "model.safetensors")
-    assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.6
+    assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.8
     assert sketchdesk.translate(doodles("box")[0], "ring", model="run").drawings[0]
 
     further = "train", "doodles", words[0].parent, "-o", "further", "--steps", 1, "--batch", 4, "--from"

@@ -22,13 +22,13 @@ from sketchdesk_training.loop.workers import ahead
 
 MOST_TIDIED = 110  # of a word's drawings
 KEPT = 0.75  # of those. More suits more sources, and lets in poorer drawings
-COPY = 0.6  # a drawing is a copy if its novelty is under this share of that of people's held-out drawings
+COPY = 0.8  # a drawing is a copy if its novelty is under this share of that of people's held-out drawings
 FEWEST = 12  # of a word are used all the same, since any drawing of a line is near somebody's
 
 # Quality that a drawing loses.
 FLAW = 0.15  # for each
 STROKES = 1  # for twice the usual strokes. Busy drawings would otherwise fit any source best
-ODD, USUAL_NOVELTY = 0.8, 0.85  # for each unit of novelty beyond this. What is like nobody's drawing is a mistake
+ODD, USUAL_NOVELTY = 0.8, 1  # for each unit of novelty beyond this. What is like nobody's drawing is a mistake
 VARIETY = 1  # for being just like one that is already in
 
 
