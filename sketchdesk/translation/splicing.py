@@ -149,6 +149,11 @@ class Splicer:
         is_detail = self._is_detail
         replaced = is_detail & (theirs.means(gap) < SAME_DETAIL + 0.1 * size)
         replaced |= (is_detail | (size < SMALL / 2)) & (np.minimum.reduceat(gap, theirs.first) < CLEAR)
+        if self._source.has_face:  # what is small, and above its features, is another pair of eyes
+            ours = self._source.lines
+            brow = ours.select(details).points[:, 1].min()
+            is_above = (theirs.points[:, 1] < brow + SAME_DETAIL) & (depths(theirs.points, ours.points) > -CLEAR)
+            replaced |= (size < SMALL) & (theirs.means(is_above) == 1)
         return np.asarray(replaced | ((is_detail | (size < SMALL)) & twins(theirs)[replaced].any(0)))
 
     def _has_room(self, details: Array, replaced: Array) -> bool:

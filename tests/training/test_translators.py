@@ -24,7 +24,7 @@ from sketchdesk_training.cycle_gan.shaping import ShapeGanTrainer
 from sketchdesk_training.cycle_gan.warm_start import start_from
 from sketchdesk_training.doodles import studying
 from sketchdesk_training.doodles.drawing import nll
-from sketchdesk_training.doodles.sketching import novelty
+from sketchdesk_training.doodles.sketching import likest
 from sketchdesk_training.loop.events import Watcher
 
 CPU = torch.device("cpu")
@@ -44,7 +44,7 @@ def test_the_critics_alone_move_rings_towards_boxes(words):
 
     def gap_to_boxes():
         points, down = network.generators[0](spread(*stacks.paths(rings.held_out), PROBES))
-        return novelty(torch.cat([points, 1 - down[..., None]], 2).detach(), boxes.stack).mean()
+        return likest(torch.cat([points, 1 - down[..., None]], 2).detach(), boxes.stack)[:, 0].mean()
 
     before = gap_to_boxes()
     for step in range(30):
@@ -66,8 +66,8 @@ def test_a_copy_is_found_even_if_it_is_mirrored_and_stretched():
     drawings = [normalised(Polylines.of([rng.random((6, 2))])) for _ in range(12)]
     copy = normalised(Polylines(drawings[0].points * (-1, 0.8), drawings[0].counts))
     asked, known = (torch.from_numpy(stacks.stacked(each, 10)) for each in ([copy, drawings[-1]], drawings[:-1]))
-    of_copy, of_other = novelty(asked, known)
-    assert of_copy < 0.005 and of_other > 0.04
+    (of_copy, its_next), (of_other, _) = likest(asked, known)
+    assert of_copy < 0.005 and min(its_next, of_other) > 0.04
 
 
 def test_studying_a_word_learns_its_drawings_and_leaves_the_generator_alone(monkeypatch):
@@ -89,7 +89,7 @@ def test_studying_a_word_learns_its_drawings_and_leaves_the_generator_alone(monk
 def test_a_doodles_run_ends_in_a_sketchbook(command, words, tmp_path):
     assert command("train", "doodles", words[0].parent, "-o", "run", "--steps", 2, "--batch", 4)[0] == 0
     card = read_card(tmp_path / "run" / "model.safetensors")
-    assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.8
+    assert card.architecture["name"] == "sketchbook" and card.scores["novelty"] >= 0.6
     assert sketchdesk.translate(doodles("box")[0], "ring", model="run").drawings[0]
 
     further = "train", "doodles", words[0].parent, "-o", "further", "--steps", 1, "--batch", 4, "--from"

@@ -22,20 +22,24 @@ from sketchdesk_training.loop.workers import ahead
 
 MOST_TIDIED = 110  # of a word's drawings
 KEPT = 0.75  # of those. More suits more sources, and lets in poorer drawings
-COPY = 0.8  # a drawing is a copy if its novelty is under this share of that of people's held-out drawings
+# A drawing's novelty is its distance from the likest training drawing, over that of people's held-out drawings.
+COPY = 0.6  # one with less is a copy
+FOLLOWS_ONE = 0.85  # and so is one whose distance is under this share of that from the next: it follows one person's
 FEWEST = 12  # of a word are used all the same, since any drawing of a line is near somebody's
 
 # Quality that a drawing loses.
 FLAW = 0.15  # for each
-STROKES = 1  # for twice the usual strokes. Busy drawings would otherwise fit any source best
-ODD, USUAL_NOVELTY = 0.8, 1  # for each unit of novelty beyond this. What is like nobody's drawing is a mistake
+STROKES = 1.6  # for twice the usual strokes. Busy drawings would otherwise fit any source best
+ODD, USUAL_NOVELTY = 0.8, 0.9  # for each unit of novelty beyond this. What is like nobody's drawing is a mistake
 VARIETY = 1  # for being just like one that is already in
 
 
 def write_sketchbook(drawn: Arrays, picker: Recogniser, card: ModelCard, job: Job) -> Path:
     """`drawn` is from `shortlists`, and `card` is their generator's."""
-    words, novelty = picker.words, drawn["novelty"] / drawn["people"].clip(1e-6)
-    is_own = novelty >= np.minimum(COPY, np.sort(novelty)[:, -FEWEST, None])
+    words, (nearest, following) = picker.words, drawn["likest"].transpose(2, 0, 1)
+    novelty = nearest / drawn["people"].clip(1e-6)
+    ownness = np.minimum(novelty / COPY, nearest / (FOLLOWS_ONE * following + 1e-6))
+    is_own = ownness >= np.minimum(1, np.sort(ownness)[:, -FEWEST, None])
     quality = drawn["quality"] - ODD * (novelty - USUAL_NOVELTY).clip(0)
     results = ahead(
         _page, [(drawn["rows"][word, own], quality[word, own]) for word, own in enumerate(is_own)], job.workers

@@ -29,24 +29,27 @@ SHORTLIST = 320  # of each word, and a third of those drawn at most
 KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]  # cuDNN's would be compiled anew for each length
 PAIRED, FACE = 0.3, 0.5  # quality for matching sides, and for two eyes over a mouth. The picker hardly sees either
 ASKED, FACES = 80, 0.1  # a word has a face if one is found in this share of so many drawings
-SUSPECTS = 4  # training drawings with the likest pictures, which are then compared line by line
+SUSPECTS = 6  # training drawings with the likest pictures, which are then compared line by line
 
 
 def shortlists(generator: Doodler, material: Material, drawn: int, name: str, job: Job) -> Arrays:
-    """For each word: a stack of `rows` in bytes, their `quality`, and their `novelty`.
+    """For each word: a stack of `rows` in bytes, their `quality`, and their distances to the `likest` training ones.
 
-    `people` is the novelty of held-out drawings, for comparison. Each word is cached, under `name` and its index.
+    `people` is the usual distance of held-out drawings, for comparison. Each word is cached under `name` and its index.
     """
     generator.to(job.processor)
     people = list(zip(material.training.by_word(), material.held_out.by_word(), strict=True))
-    found = [
-        recall(cached(job.cache, f"{name}-{word}", partial(_shortlist, generator, word, *people[word], drawn, job)))
-        for word in job.watcher.each("Drawing each word", range(len(people)))
-    ]
-    return {key: np.stack([each[key] for each in found]) for key in found[0]}
+    found = []
+    for word in job.watcher.each("Drawing each word", range(len(people))):
+        training, held_out = people[word]
+        own = recall(cached(job.cache, f"{name}-{word}", partial(_shortlist, generator, word, training, drawn, job)))
+        rows = training.new_tensor(own["rows"])
+        own["likest"] = likest(stacks.with_points(rows, rows[..., :2] / LEVELS - 0.5), training).cpu().numpy()
+        found.append(own | {"people": likest(held_out, training)[:, 0].quantile(0.5)[None].cpu().numpy()})
+    return {key: np.stack([each[key] for each in found]) for key in ("rows", "quality", "likest", "people")}
 
 
-def _shortlist(generator: Doodler, word: int, training: Tensor, held_out: Tensor, drawn: int, job: Job) -> Arrays:
+def _shortlist(generator: Doodler, word: int, training: Tensor, drawn: int, job: Job) -> Arrays:
     device = job.processor
     rng = stacks.step_rng(job.seed, word, device)
     network = studied(generator, word, training, rng, job.watcher.cancel)
@@ -59,13 +62,8 @@ def _shortlist(generator: Doodler, word: int, training: Tensor, held_out: Tensor
     merit = quality(network.picker, stack, word, training) - 9 * ~has_ended
     best = merit.argsort(descending=True)[: min(SHORTLIST, drawn // 3)]
     stack, merit = mended(stack[best], merit[best], network.picker, word, training)
-    found = {
-        "rows": stacks.with_points(stack, ((stack[..., :2] + 0.5) * LEVELS).round()).byte(),
-        "quality": merit,
-        "novelty": novelty(stack, training),
-        "people": novelty(held_out, training).quantile(0.5)[None],
-    }
-    return {key: value.cpu().numpy() for key, value in found.items()}
+    cells = stacks.with_points(stack, ((stack[..., :2] + 0.5) * LEVELS).round()).byte()
+    return {"rows": cells.cpu().numpy(), "quality": merit.cpu().numpy()}
 
 
 def mended(stack: Tensor, merit: Tensor, picker: Recogniser, word: int, people: Tensor) -> tuple[Tensor, Tensor]:
@@ -93,10 +91,10 @@ def _drawings(stack: Tensor) -> list[Polylines]:
     return [from_states(row[:, :2].astype(float), row[:, 2]) for row in stack.cpu().numpy()]
 
 
-def novelty(stack: Tensor, training: Tensor) -> Tensor:
-    """The mean distance between each drawing's lines and those of the likest training drawing, or its mirror image.
+def likest(stack: Tensor, training: Tensor) -> Tensor:
+    """(drawings, 2): the mean distance from the lines of each to those of the likest training drawing, and the next.
 
-    Both are stretched to fill a square first, so that a copy cannot hide by its proportions.
+    Mirror images count too. All are stretched to fill a square, so that a copy cannot hide by its proportions.
     """
     everyone = torch.ones(len(training), dtype=torch.bool, device=training.device)
     training = torch.cat([training, stacks.with_points(training, stacks.mirrored(training[..., :2], everyone))])
@@ -111,4 +109,6 @@ def novelty(stack: Tensor, training: Tensor) -> Tensor:
     suspects = (ours @ theirs.T).topk(SUSPECTS).indices
     one, other = stacks.paths(stack.repeat_interleave(SUSPECTS, 0)), stacks.paths(training[suspects.flatten()])
     there, back = distances(spread(*one, 64), *other).mean(1), distances(spread(*other, 64), *one).mean(1)
-    return torch.maximum(there, back).view(-1, SUSPECTS).amin(1)
+    apart, whose = torch.maximum(there, back).view(-1, SUSPECTS), suspects % len(everyone)
+    nearest, place = apart.min(1, keepdim=True)
+    return torch.cat([nearest, apart.masked_fill(whose == whose.gather(1, place), torch.inf).amin(1, True)], 1)
