@@ -39,7 +39,7 @@ def write_sketchbook(drawn: Arrays, picker: Recogniser, card: ModelCard, job: Jo
     words, (nearest, following) = picker.words, drawn["likest"].transpose(2, 0, 1)
     novelty = nearest / drawn["people"].clip(1e-6)
     ownness = np.minimum(novelty / COPY, nearest / (FOLLOWS_ONE * following + 1e-6))
-    is_own = ownness >= np.minimum(1, np.sort(ownness)[:, -FEWEST, None])
+    is_own = ownness >= np.minimum(1, np.sort(ownness)[:, -FEWEST:].min(1, keepdims=True))
     quality = drawn["quality"] - ODD * (novelty - USUAL_NOVELTY).clip(0)
     results = ahead(
         _page, [(drawn["rows"][word, own], quality[word, own]) for word, own in enumerate(is_own)], job.workers
