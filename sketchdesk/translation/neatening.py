@@ -93,10 +93,11 @@ def flaws(lines: Polylines) -> float:
     is_far_along = (even.owner[:, None] != even.owner) | (np.abs(even.arc[:, None] - even.arc) > 3 * BESIDE)
     is_end = (even.arc < BESIDE) | (even.lengths[even.owner] - even.arc < BESIDE)
     is_beside = (gaps(even.points, even.points) < BESIDE) & is_far_along & ~is_end & ~is_end[:, None]
-    tips = shapely.points(lines.points[[lines.first, lines.last]])
-    misses = np.where(np.eye(len(lines), dtype=bool), np.inf, shapely.distance(tips[..., None], strings)).min(2)
+    tips: Array = np.asarray(shapely.points(lines.points[[lines.first, lines.last]]))
+    misses: Array = np.asarray(shapely.distance(tips[..., None], strings))
+    misses = misses.min(2, where=~np.eye(len(lines), dtype=bool), initial=np.inf)
     adrift = np.count_nonzero((misses > BESIDE) & (misses < 2 * OVERSHOOT) & are_arches(lines))
-    return 0.5 * max(stubs, 0) + np.count_nonzero(is_beside.any(1)) / 10 + 0.7 * adrift
+    return float(0.5 * max(int(stubs), 0) + np.count_nonzero(is_beside.any(1)) / 10 + 0.7 * adrift)
 
 
 def are_arches(lines: Polylines) -> Array:
